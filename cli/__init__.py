@@ -1,0 +1,1 @@
+"""The `guestlens` command and the scoring API."""

@@ -1,0 +1,44 @@
+"""The `guestlens` command.
+
+Each module of `cli.commands` has a Typer `app` with its commands. They import what they need
+when they run, so that `--help` and `sql` start at once.
+"""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+
+import typer
+
+from cli import commands
+from cli.console import WorkspaceOption, say
+from db.errors import GuestlensError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+    app.add_typer(importlib.import_module(_module.name).app)
+
+
+@app.callback(invoke_without_command=True)
+def open_app(context: typer.Context, workspace: WorkspaceOption = None) -> None:
+    """Understand hotel and restaurant reviews. With no command, opens the app."""
+    if context.invoked_subcommand is None:
+        from gui.launch import run_app
+
+        raise typer.Exit(run_app(workspace))
+    if workspace:
+        # The option may stand before the command as well as after it.
+        os.environ["GUESTLENS_WORKSPACE"] = str(workspace)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="guestlens")
+    except GuestlensError as error:
+        say(str(error))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Page parsers, spiders, crawl policy and the local demo sites."""

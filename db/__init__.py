@@ -1,0 +1,1 @@
+"""The workspace: connections, migrations, the review record and the inbox."""

@@ -1,0 +1,57 @@
+"""The batch format: the Arrow table in which observations travel to the warehouse.
+
+`record` says what a row is. A "review" row fills the place and review columns, a "place" row the
+place columns, and a "rejected" row `line` and `reason`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from datetime import date
+
+import pyarrow as pa
+
+from db.records import Observation, Place, Review
+
+_ARROW_TYPES: dict[object, pa.DataType] = {
+    str | None: pa.string(),
+    float | None: pa.float64(),
+    int | None: pa.int32(),
+    bool | None: pa.bool_(),
+    date | None: pa.date32(),
+    list[str] | None: pa.list_(pa.string()),
+    dict[str, float] | None: pa.map_(pa.string(), pa.float64()),
+}
+
+PLACE_SCHEMA = pa.schema((field.name, _ARROW_TYPES[field.type]) for field in fields(Place))
+REVIEW_SCHEMA = pa.schema((field.name, _ARROW_TYPES[field.type]) for field in fields(Review))
+BATCH_SCHEMA = pa.schema(
+    [
+        ("record", pa.string()),
+        *PLACE_SCHEMA,
+        *REVIEW_SCHEMA,
+        ("line", pa.int64()),
+        ("reason", pa.string()),
+    ]
+)
+
+
+def conform(table: pa.Table) -> pa.Table:
+    """Give a table exactly the batch columns: missing ones are empty and others are left out."""
+    columns = [
+        table[field.name].cast(field.type)
+        if field.name in table.column_names
+        else pa.nulls(len(table), field.type)
+        for field in BATCH_SCHEMA
+    ]
+    return pa.table(columns, schema=BATCH_SCHEMA)
+
+
+def from_observations(observations: Iterable[Observation]) -> pa.Table:
+    """One batch row per observation."""
+    rows = [
+        {"record": "review" if seen.review else "place"}
+        | {name: getattr(seen.place, name) for name in PLACE_SCHEMA.names}
+        | {name: getattr(seen.review, name, None) for name in REVIEW_SCHEMA.names}
+        for seen in observations
+    ]
+    return pa.Table.from_pylist(rows, schema=BATCH_SCHEMA)

@@ -1,0 +1,94 @@
+"""The inbox: complete batch files waiting to be loaded.
+
+Spiders and importers write here instead of to the warehouse, so they never wait for its lock and
+lose nothing while another program holds it. Arrow is imported late, because asking whether
+anything waits must stay instant.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from db.errors import GuestlensError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class DamagedBatch(GuestlensError):
+    """A file in the inbox is no readable batch."""
+
+
+def new_id() -> str:
+    """An id that sorts by time and is unique across machines."""
+    return f"{time.time_ns():016x}-{uuid.uuid4().hex[:8]}"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows in the batch format, from the file or site `origin`, in the import or crawl `run_id`."""
+
+    batch_id: str
+    run_id: str
+    origin: str
+    rows: pa.Table
+
+
+class Inbox:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def drop(self, rows: pa.Table, *, origin: str, run_id: str) -> Path:
+        """Add a batch. It appears whole or not at all."""
+        import pyarrow.parquet as pq
+
+        from db.batches import conform
+
+        table = conform(rows).replace_schema_metadata({"origin": origin, "run_id": run_id})
+        path = self.folder / f"{new_id()}.parquet"
+        unfinished = path.with_suffix(".part")
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with unfinished.open("wb") as file:
+                pq.write_table(table, file, write_page_checksum=True)
+                file.flush()
+                os.fsync(file.fileno())
+            unfinished.replace(path)
+        except OSError as error:
+            unfinished.unlink(missing_ok=True)
+            raise GuestlensError(
+                f"Cannot write to {self.folder} ({error.strerror or error}). "
+                "Check the folder's permissions and the free disk space, then try again."
+            ) from error
+        return path
+
+    def waiting(self) -> list[Path]:
+        """The batch files, oldest first."""
+        return sorted(self.folder.glob("*.parquet"))
+
+    def read(self, path: Path) -> Batch:
+        """Read a waiting batch. A damaged one is moved aside, so that it holds up no other."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        from db.batches import conform
+
+        content = path.read_bytes()
+        try:
+            table = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read()
+            about = table.schema.metadata or {}
+            run_id, origin = about[b"run_id"].decode(), about[b"origin"].decode()
+            return Batch(path.stem, run_id, origin, conform(table))
+        except (pa.ArrowException, OSError, KeyError) as error:
+            aside = self.folder / "damaged"
+            aside.mkdir(exist_ok=True)
+            path.replace(aside / path.name)
+            raise DamagedBatch(
+                f"{path.name} in the inbox is not a readable batch and was moved to {aside}. "
+                "Repeat the import or crawl that made it."
+            ) from error

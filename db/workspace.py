@@ -1,0 +1,124 @@
+"""A workspace folder, and brief turns at its warehouse.
+
+DuckDB admits one writing process or several reading ones. So nobody keeps a connection: open,
+read or write, and let go before computing anything.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+from platformdirs import user_data_path
+
+from db.errors import GuestlensError, WarehouseBusy
+from db.inbox import Inbox
+from db.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+Connection = duckdb.DuckDBPyConnection
+
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    # DuckDB 2's own file format would lock out every 1.x client.
+    "storage_compatibility_version": "v1.4.0",
+    "autoinstall_known_extensions": False,
+}
+# How DuckDB words a file that is in use: on POSIX, on Windows (twice), and within one process.
+_IN_USE = ("Could not set lock", "already open in", "another process", "different configuration")
+_BUSY = (
+    "Another program has the warehouse open. Close its connection and try again; "
+    "new reviews wait safely in the inbox until then."
+)
+_SECONDS_BEFORE_SAYING_SO = 3
+
+
+def default_folder(name: str = "workspace") -> Path:
+    """Where a workspace lives unless the user names a folder."""
+    return user_data_path("guestlens", appauthor=False) / name
+
+
+class Workspace:
+    """The folder that holds `warehouse.duckdb` and `inbox/`.
+
+    `patience` is how many seconds to wait for a busy warehouse, and `on_wait` hears of a wait
+    that is long enough to notice.
+    """
+
+    def __init__(
+        self, folder: Path | str | None = None, *, patience: float = 60, on_wait: Progress = silent
+    ) -> None:
+        named = folder or os.environ.get("GUESTLENS_WORKSPACE") or default_folder()
+        self.folder = Path(named).expanduser().resolve()
+        self.warehouse = self.folder / "warehouse.duckdb"
+        self.inbox = Inbox(self.folder / "inbox")
+        self.patience = patience
+        self.on_wait = on_wait
+
+    def create_folders(self) -> None:
+        try:
+            self.inbox.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise GuestlensError(
+                f"Cannot use {self.folder} as a workspace ({error.strerror}). "
+                "Name a folder that you can write to."
+            ) from error
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with closing(self._connect(read_only=True)) as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction: everything in the block is stored, or nothing is."""
+        self.create_folders()
+        with closing(self._connect(read_only=False)) as connection:
+            connection.begin()
+            yield connection
+            connection.commit()
+
+    @cached_property
+    def load_lock(self) -> "BaseFileLock":
+        """Held while loading the inbox or changing raw rows."""
+        return self._lock("load")
+
+    @cached_property
+    def analysis_lock(self) -> "BaseFileLock":
+        """Held while analysing, so that two programs never do the same work."""
+        return self._lock("analysis")
+
+    def stamp(self) -> int:
+        """A value that changes whenever the warehouse is written. It does not open the file."""
+        return self.warehouse.stat().st_mtime_ns if self.warehouse.exists() else 0
+
+    def _lock(self, name: str) -> "BaseFileLock":
+        from filelock import FileLock
+
+        self.create_folders()
+        return FileLock(self.folder / f".{name}.lock")
+
+    def _connect(self, *, read_only: bool) -> Connection:
+        started = time.monotonic()
+        said = False
+        while True:
+            try:
+                return duckdb.connect(self.warehouse, read_only=read_only, config=_CONFIG)
+            except duckdb.Error as error:
+                if not any(words in str(error) for words in _IN_USE):
+                    raise GuestlensError(
+                        f"Cannot open {self.warehouse} ({str(error).splitlines()[0]}). "
+                        "Check the folder's permissions, or restore the file from a backup."
+                    ) from error
+                waited = time.monotonic() - started
+                if waited > self.patience:
+                    raise WarehouseBusy(_BUSY) from error
+                if waited > _SECONDS_BEFORE_SAYING_SO and not said:
+                    self.on_wait("Waiting for another program to close the warehouse")
+                    said = True
+                time.sleep(0.02)

@@ -1,0 +1,70 @@
+"""The SQL models: one `.sql` file each, in a folder per layer.
+
+raw/      selects that turn batch rows into observations
+core/     selects that merge observations into one row per place and review
+results/  the tables that the analyses write
+marts/    selects that become the public views
+
+A mart starts with comment lines: its description, then `column: description` for each column.
+They become its comments in the database.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from itertools import takewhile
+from pathlib import Path
+
+SQL = Path(__file__).with_name("sql")
+# A mart need not describe again a column that it shares with these.
+_DESCRIBED_ONCE_IN = ("reviews", "places")
+
+
+@dataclass(frozen=True)
+class Mart:
+    name: str
+    select: str
+    description: str
+    columns: dict[str, str]
+
+
+@cache
+def layer(name: str) -> dict[str, str]:
+    """The SQL of a layer's models, by model name."""
+    paths = sorted((SQL / name).glob("*.sql"))
+    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+
+
+def build_id() -> str:
+    """Identifies the models of everything that can be rebuilt."""
+    models = [layer(name) for name in ("core", "results", "marts")]
+    return hashlib.sha256(repr(models).encode()).hexdigest()[:16]
+
+
+def marts() -> list[Mart]:
+    """The marts, each after those that it reads."""
+    selects = layer("marts")
+    reads = {
+        name: set(re.findall(r"\b(?:from|join)\s+(\w+)", select)) & selects.keys() - {name}
+        for name, select in selects.items()
+    }
+    common: dict[str, str] = {}
+    for name in _DESCRIBED_ONCE_IN:
+        common |= _header(selects[name])[1]
+    found = []
+    for name in TopologicalSorter(reads).static_order():
+        description, columns = _header(selects[name])
+        found.append(Mart(name, selects[name], description, common | columns))
+    return found
+
+
+def _header(select: str) -> tuple[str, dict[str, str]]:
+    description, columns = [], {}
+    for line in takewhile(lambda line: line.startswith("-- "), select.splitlines()):
+        if column := re.fullmatch(r"-- ([a-z][a-z0-9_]*): (.+)", line):
+            columns[column[1]] = column[2]
+        else:
+            description.append(line[3:])
+    return " ".join(description), columns

@@ -1,0 +1,78 @@
+"""What every analysis step needs from the warehouse: its bookmark, its models, its tables."""
+
+import io
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from db.workspace import Connection
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """A step has seen the reviews up to `revision`, under the options summed up in `settings`."""
+
+    revision: int = 0
+    settings: str = ""
+
+
+def bookmark(connection: Connection, step: str) -> Bookmark:
+    rows = connection.execute(
+        "select revision, settings from results.steps where step = ?", [step]
+    ).fetchall()
+    return Bookmark(*rows[0]) if rows else Bookmark()
+
+
+def finish(connection: Connection, step: str, reached: Bookmark, notes: Iterable[str]) -> None:
+    """Record, in the transaction that stores a step's results, how far it came."""
+    connection.execute("delete from results.steps where step = ?", [step])
+    connection.execute(
+        "insert into results.steps values (?, ?, ?, ?)",
+        [step, reached.revision, reached.settings, list(notes)],
+    )
+
+
+def load_models(connection: Connection, step: str) -> dict[str, Arrays]:
+    rows = connection.execute(
+        "select name, arrays from results.models where step = ?", [step]
+    ).fetchall()
+    return {name: dict(np.load(io.BytesIO(blob), allow_pickle=False)) for name, blob in rows}
+
+
+def store_models(connection: Connection, step: str, models: Mapping[str, Arrays]) -> None:
+    """Store these of a step's models, in place of any with the same names."""
+    for name, arrays in models.items():
+        buffer = io.BytesIO()
+        np.savez(buffer, allow_pickle=False, **arrays)
+        connection.execute("delete from results.models where step = ? and name = ?", [step, name])
+        connection.execute(
+            "insert into results.models values (?, ?, ?)", [step, name, buffer.getvalue()]
+        )
+
+
+def replace_rows(
+    connection: Connection,
+    table: str,
+    rows: pd.DataFrame | pa.Table,
+    *,
+    within: pd.DataFrame | pa.Table | None = None,
+) -> None:
+    """Put `rows` in `results.<table>`, in place of all its rows or those that match `within`.
+
+    `within` has key columns only, such as the `review_id` of every review that was analysed.
+    """
+    if within is None:
+        connection.execute(f"delete from results.{table}")
+    elif len(within):
+        connection.register("old_keys", within)
+        keys = connection.table("old_keys").columns
+        match = " and ".join(f"old.{key} = old_keys.{key}" for key in keys)
+        connection.execute(f"delete from results.{table} as old using old_keys where {match}")
+    if len(rows):
+        connection.register("new_rows", rows)
+        connection.execute(f"insert into results.{table} by name select * from new_rows")

@@ -1,0 +1,4 @@
+create table results.helpfulness_scores (
+    review_id varchar not null,
+    score double not null
+);

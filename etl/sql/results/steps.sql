@@ -1,0 +1,14 @@
+-- How far each analysis has come, and what it had to say.
+create table results.steps (
+    step varchar not null,
+    revision bigint not null,
+    settings varchar not null,
+    notes varchar[] not null
+);
+
+-- Fitted models, each a set of named plain arrays in NumPy's .npz format.
+create table results.models (
+    step varchar not null,
+    name varchar not null,
+    arrays blob not null
+);
