@@ -101,7 +101,8 @@ def _add_observations(connection: Connection, name: str, key: str) -> bool:
             anti join raw.{name} using (observation_id)
             group by observation_id;
         insert into raw.{name} by name
-            select * exclude (run_id) from observed_{name} semi join changed_{name} using (position);
+            select * exclude (run_id) from observed_{name}
+            semi join changed_{name} using (position);
         drop table seen
     """)
     return bool(connection.execute(f"select 1 from changed_{name} limit 1").fetchall())
