@@ -4,21 +4,18 @@ Each module of `cli.commands` has a Typer `app` with its commands. They import w
 when they run, so that `--help` and `sql` start at once.
 """
 
-import importlib
 import io
 import os
-import pkgutil
 import sys
 
 import typer
 
-from cli import commands
 from cli.console import WorkspaceOption, say
+from cli.discovery import add_commands
 from db.errors import GuestlensError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-    app.add_typer(importlib.import_module(_module.name).app)
+add_commands(app, "cli.commands")
 
 
 @app.callback(invoke_without_command=True)

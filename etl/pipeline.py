@@ -1,5 +1,6 @@
 """The pipeline: load what has arrived, then bring every analysis up to date."""
 
+import importlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,8 +9,8 @@ from db.errors import WarehouseBusy
 from db.progress import Progress, silent
 from db.workspace import Workspace
 
-STEPS: tuple[str, ...] = ()
-"""The modules of `etl.steps`, in the order in which they run."""
+STEPS = ("cleaning",)
+"""The modules of `etl.steps`, in the order in which they run. Each has `run(job)`."""
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
@@ -26,11 +27,18 @@ def is_behind(workspace: Workspace) -> bool:
     return has_reviews and current_steps < len(STEPS)
 
 
-def refresh(workspace: Workspace, progress: Progress = silent) -> list[str]:
-    """Load the inbox and analyse. Returns what the steps had to say, such as too few reviews."""
-    from etl.loading import load_inbox
+def refresh(workspace: Workspace, progress: Progress = silent, *, refit: bool = False) -> list[str]:
+    """Load the inbox and analyse. Returns what the steps had to say, such as too few reviews.
 
-    load_inbox(workspace, progress)
+    Models are fitted again when the reviews have grown enough or, with `refit`, regardless.
+    """
+    if workspace.inbox.waiting():
+        from etl.loading import load_inbox
+
+        load_inbox(workspace, progress)
+    with workspace.analysis_lock:
+        if refit or is_behind(workspace):
+            _analyse(workspace, progress, refit)
     with workspace.read() as connection:
         notes = connection.execute("select note from analysis_notes").fetchall()
     return [note for (note,) in notes]
@@ -47,3 +55,17 @@ def follow(
                 refresh(workspace)
         time.sleep(_SECONDS_BETWEEN_LOOKS)
     return refresh(workspace, progress)
+
+
+def _analyse(workspace: Workspace, progress: Progress, refit: bool) -> None:
+    from etl.jobs import Job, Snapshot
+
+    with workspace.read() as connection:
+        [(revision,)] = connection.execute("select revision from meta.state").fetchall()
+        reached = dict(connection.execute("select step, revision from results.steps").fetchall())
+    snapshot = Snapshot(workspace, revision)
+    for step in STEPS:
+        since = 0 if refit else reached.get(step, 0)
+        if since < revision:
+            job = Job(workspace, step, since, snapshot, progress)
+            importlib.import_module(f"etl.steps.{step}").run(job)

@@ -1,8 +1,7 @@
-"""What every analysis step needs from the warehouse: its bookmark, its models, its tables."""
+"""Storing what an analysis step made: its models and its tables."""
 
 import io
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -11,30 +10,6 @@ import pyarrow as pa
 from db.workspace import Connection
 
 Arrays = dict[str, np.ndarray]
-
-
-@dataclass(frozen=True)
-class Bookmark:
-    """A step has seen the reviews up to `revision`, under the options summed up in `settings`."""
-
-    revision: int = 0
-    settings: str = ""
-
-
-def bookmark(connection: Connection, step: str) -> Bookmark:
-    rows = connection.execute(
-        "select revision, settings from results.steps where step = ?", [step]
-    ).fetchall()
-    return Bookmark(*rows[0]) if rows else Bookmark()
-
-
-def finish(connection: Connection, step: str, reached: Bookmark, notes: Iterable[str]) -> None:
-    """Record, in the transaction that stores a step's results, how far it came."""
-    connection.execute("delete from results.steps where step = ?", [step])
-    connection.execute(
-        "insert into results.steps values (?, ?, ?, ?)",
-        [step, reached.revision, reached.settings, list(notes)],
-    )
 
 
 def load_models(connection: Connection, step: str) -> dict[str, Arrays]:

@@ -1,8 +1,9 @@
+-- Methods edition 1. Raising it makes every workspace analyse its reviews anew.
+
 -- How far each analysis has come, and what it had to say.
 create table results.steps (
     step varchar not null,
     revision bigint not null,
-    settings varchar not null,
     notes varchar[] not null
 );
 

@@ -1,0 +1,1 @@
+"""The one text pipeline under every analysis: languages, cleaning, tokens and clauses."""

@@ -1,0 +1,199 @@
+"""Texts as arrays of token ids.
+
+Arrow splits the texts at spaces. Only the distinct chunks meet the regular expression, and only the
+distinct tokens meet Python and the stemmer, so the cost grows with the vocabulary and hardly with
+the amount of text.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from analysis.text.cleaning import CUT_MARK, TOKEN, Kind, clean
+from analysis.text.language import Language, fold
+
+_BYTES_PER_SLICE = 32_000_000
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The concatenation of `arange(start, start + length)` for each pair."""
+    ends = np.cumsum(lengths, dtype=np.int64)
+    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """The distinct tokens of some texts. Every array has one entry per word.
+
+    Ids depend on the texts that were tokenised together, so stored models refer to words or stems.
+    """
+
+    language: Language
+    words: list[str]
+    """Lower case. An emoji is its name, as in ":thumbs_up:"."""
+    kinds: np.ndarray
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return [fold(word) for word in self.words]
+
+    @cached_property
+    def _stemmed(self) -> pa.DictionaryArray:
+        return pa.array(self.language.stem(self.words), pa.string()).dictionary_encode()
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """The distinct stems, which `stem_ids` index."""
+        return self._stemmed.dictionary.to_pylist()
+
+    @cached_property
+    def stem_ids(self) -> np.ndarray:
+        return self._stemmed.indices.to_numpy()
+
+    @cached_property
+    def is_negation(self) -> np.ndarray:
+        return self.listed("negations")
+
+    @cached_property
+    def is_term(self) -> np.ndarray:
+        """What cleaning keeps: words that are no stop words, negations, and emoji."""
+        is_content = (self.kinds == Kind.WORD) & ~self.listed("stop")
+        return is_content | self.is_negation | (self.kinds == Kind.EMOJI)
+
+    def listed(self, list_name: str) -> np.ndarray:
+        """Which words are in one of the language's word lists, accents aside."""
+        listed = {fold(word) for word in self.language.words(list_name)}
+        return np.fromiter((word in listed for word in self.folded), bool, len(self.words))
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The tokens of a sequence of texts. Text `i` has those in `offsets[i]:offsets[i + 1]`."""
+
+    vocabulary: Vocabulary
+    texts: pa.Array
+    offsets: np.ndarray
+    ids: np.ndarray
+    starts: np.ndarray
+    """Where each token starts in its text, in characters."""
+    lengths: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def text_numbers(self) -> np.ndarray:
+        """The text of each token."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    def take(self, texts: np.ndarray) -> "Tokens":
+        """The texts with these numbers, with the same vocabulary."""
+        sizes = self.offsets[texts + 1] - self.offsets[texts]
+        kept = ranges(self.offsets[texts], sizes)
+        return replace(
+            self,
+            texts=self.texts.take(texts),
+            offsets=offsets_of(sizes),
+            ids=self.ids[kept],
+            starts=self.starts[kept],
+            lengths=self.lengths[kept],
+        )
+
+    def sentence_offsets(self) -> np.ndarray:
+        """Like `offsets`, for sentences. A sentence includes the marks that end it."""
+        is_end = (self.vocabulary.kinds == Kind.FULL_STOP)[self.ids]
+        begins = np.zeros(len(self.ids) + 1, bool)
+        begins[1:-1] = is_end[:-1] & ~is_end[1:]
+        begins[self.offsets] = True
+        return np.flatnonzero(begins)
+
+    def quotes(self, first: np.ndarray, last: np.ndarray) -> list[str]:
+        """The texts' own characters from each `first` token through its `last`."""
+        numbers, slots = np.unique(
+            np.searchsorted(self.offsets, first, side="right") - 1, return_inverse=True
+        )
+        texts = self.texts.take(numbers).to_pylist()
+        starts, ends = self.starts[first], self.starts[last] + self.lengths[last]
+        spans = zip(slots.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return [texts[slot][start:end] for slot, start, end in spans]
+
+    def terms(self, offsets: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The cleaned texts, or other spans between `offsets`, as stem ids and their offsets."""
+        kept = np.flatnonzero(self.vocabulary.is_term[self.ids])
+        spans = self.offsets if offsets is None else offsets
+        return self.vocabulary.stem_ids[self.ids[kept]], np.searchsorted(kept, spans)
+
+    def term_counts(self, offsets: np.ndarray | None = None) -> sparse.csr_array:
+        """The bag of cleaned terms, of shape (spans, len(vocabulary.stems))."""
+        stem_ids, spans = self.terms(offsets)
+        shape = (len(spans) - 1, len(self.vocabulary.stems))
+        counts = sparse.csr_array((np.ones(len(stem_ids), np.float32), stem_ids, spans), shape)
+        counts.sum_duplicates()
+        return counts
+
+
+def tokenize(texts: Sequence[str | None] | pa.Array, language: Language) -> Tokens:
+    """Clean and split texts of one language. A missing text has no tokens."""
+    array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string())
+    array = array.cast(pa.large_string()).fill_null("")
+    index: dict[tuple[str, Kind], int] = {}
+    step = max(1, len(array) * _BYTES_PER_SLICE // max(1, array.nbytes))
+    slices = [
+        _tokenize_slice(array.slice(start, step), language, index)
+        for start in range(0, max(1, len(array)), step)
+    ]
+    sizes, ids, starts, lengths = (np.concatenate(parts) for parts in zip(*slices, strict=True))
+    kinds = np.array([kind for _, kind in index], np.int8)
+    vocabulary = Vocabulary(language, [word for word, _ in index], kinds)
+    return Tokens(vocabulary, array, offsets_of(sizes), ids, starts, lengths)
+
+
+def _tokenize_slice(
+    texts: pa.Array, language: Language, index: dict[tuple[str, Kind], int]
+) -> tuple[np.ndarray, ...]:
+    """Tokens per text, and each token's id, start and length. New words are added to `index`."""
+    if pc.any(pc.match_substring(texts, "More")).as_py():
+        texts = pc.replace_substring_regex(texts, CUT_MARK, r"\1")
+    split = pc.split_pattern(texts, " ")
+    encoded = split.flatten().dictionary_encode()
+    chunks, chunk_offsets = encoded.indices.to_numpy(), split.offsets.to_numpy()
+    widths = pc.utf8_length(encoded.dictionary).to_numpy() + 1
+    chunk_begins = offsets_of(widths)
+
+    # Gaps and tokens alternate in `pieces`.
+    pieces = TOKEN.split(" ".join([*encoded.dictionary.to_pylist(), ""]))
+    piece_lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
+    distinct = pa.array(pieces[1::2], pa.large_string()).dictionary_encode()
+    distinct_ids = [_word_id(token, language, index) for token in distinct.dictionary.to_pylist()]
+    ids = np.array(distinct_ids, np.int32)[distinct.indices.to_numpy()]
+    kept = ids >= 0
+    ids, begins = ids[kept], np.cumsum(piece_lengths)[:-1:2][kept]
+    lengths = np.minimum(piece_lengths[1::2][kept], 255).astype(np.uint8)
+    first_token = np.searchsorted(begins, chunk_begins)
+    tokens_in = np.diff(first_token)
+    starts_within = (begins - np.repeat(chunk_begins[:-1], tokens_in)).astype(np.int32)
+
+    # From the distinct chunks back to every occurrence of each.
+    counts = tokens_in[chunks]
+    found = ranges(first_token[chunks], counts)
+    positions = offsets_of(widths[chunks])
+    text_begins = np.repeat(positions[chunk_offsets[:-1]], np.diff(chunk_offsets))
+    starts = np.repeat((positions[:-1] - text_begins).astype(np.int32), counts)
+    sizes = np.diff(offsets_of(counts)[chunk_offsets])
+    return sizes, ids[found], starts + starts_within[found], lengths[found]
+
+
+def _word_id(token: str, language: Language, index: dict[tuple[str, Kind], int]) -> int:
+    cleaned = clean(token)
+    if cleaned is None:
+        return -1
+    word, kind = cleaned
+    return index.setdefault((language.spellings.get(word, word), kind), len(index))
