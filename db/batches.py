@@ -2,6 +2,9 @@
 
 `record` says what a row is. A "review" row fills the place and review columns, a "place" row the
 place columns, and a "rejected" row `line` and `reason`.
+
+`guest_mark` tells apart guests whose reviews have no id and say the same. It is a letter for what
+it was made from and a 12-bit checksum, which is far too little to identify anyone.
 """
 
 from collections.abc import Iterable
@@ -29,6 +32,7 @@ BATCH_SCHEMA = pa.schema(
         ("record", pa.string()),
         *PLACE_SCHEMA,
         *REVIEW_SCHEMA,
+        ("guest_mark", pa.string()),
         ("line", pa.int64()),
         ("reason", pa.string()),
     ]

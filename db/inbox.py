@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ from db.errors import GuestlensError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_SECONDS_TO_FINISH_A_BATCH = 3600
 
 
 class DamagedBatch(GuestlensError):
@@ -55,12 +58,21 @@ class Inbox:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with unfinished.open("wb") as file:
-                pq.write_table(table, file, write_page_checksum=True)
+                # A batch lives for seconds, so time spent on making it small is wasted.
+                pq.write_table(
+                    table,
+                    file,
+                    compression="none",
+                    use_dictionary=False,
+                    write_statistics=False,
+                    write_page_checksum=True,
+                )
                 file.flush()
                 os.fsync(file.fileno())
             unfinished.replace(path)
         except OSError as error:
-            unfinished.unlink(missing_ok=True)
+            with suppress(OSError):
+                unfinished.unlink()
             raise GuestlensError(
                 f"Cannot write to {self.folder} ({error.strerror or error}). "
                 "Check the folder's permissions and the free disk space, then try again."
@@ -71,6 +83,13 @@ class Inbox:
         """The batch files, oldest first."""
         return sorted(self.folder.glob("*.parquet"))
 
+    def sweep(self) -> None:
+        """Delete what writers left unfinished when they were killed."""
+        for path in self.folder.glob("*.part"):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > _SECONDS_TO_FINISH_A_BATCH:
+                    path.unlink()
+
     def read(self, path: Path) -> Batch:
         """Read a waiting batch. A damaged one is moved aside, so that it holds up no other."""
         import pyarrow as pa
@@ -78,13 +97,14 @@ class Inbox:
 
         from db.batches import conform
 
-        content = path.read_bytes()
+        with pa.OSFile(str(path)) as file:
+            content = file.read_buffer()
         try:
             table = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read()
             about = table.schema.metadata or {}
             run_id, origin = about[b"run_id"].decode(), about[b"origin"].decode()
             return Batch(path.stem, run_id, origin, conform(table))
-        except (pa.ArrowException, OSError, KeyError) as error:
+        except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError) as error:
             aside = self.folder / "damaged"
             aside.mkdir(exist_ok=True)
             path.replace(aside / path.name)

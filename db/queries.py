@@ -21,6 +21,7 @@ def run_sql(workspace: Workspace, sql: str, *, write: bool = False) -> Answer:
     """Run statements. With `write` they may change the warehouse, all together or not at all."""
     try:
         with workspace.write() if write else workspace.read() as connection:
+            connection.execute("reset search_path")
             result = connection.execute(sql)
             if result is None or not result.description:
                 return Answer([], [])

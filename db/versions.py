@@ -15,7 +15,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 def pending_migrations(connection: Connection) -> dict[int, Path]:
     """The migrations that the warehouse lacks, in order. One from a newer release is refused."""
     known = {int(path.name[:4]): path for path in sorted(MIGRATIONS.glob("*.sql"))}
-    applied = _applied_versions(connection)
+    applied = applied_versions(connection)
     if applied - known.keys():
         raise GuestlensError(
             "This workspace was written by a newer release of Guestlens. "
@@ -31,7 +31,7 @@ def migrate(connection: Connection) -> None:
         connection.execute(f"insert into meta.migrations (version) values ({version})")
 
 
-def _applied_versions(connection: Connection) -> set[int]:
+def applied_versions(connection: Connection) -> set[int]:
     started = connection.execute(
         "select 1 from duckdb_tables() where schema_name = 'meta' and table_name = 'migrations'"
     ).fetchall()

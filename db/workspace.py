@@ -5,9 +5,10 @@ read or write, and let go before computing anything.
 """
 
 import os
+import re
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 Connection = duckdb.DuckDBPyConnection
+DISPLACED_MARTS = "marts"
 
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     # DuckDB 2's own file format would lock out every 1.x client.
@@ -31,6 +33,13 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
 }
 # How DuckDB words a file that is in use: on POSIX, on Windows (twice), and within one process.
 _IN_USE = ("Could not set lock", "already open in", "another process", "different configuration")
+_DAMAGED = re.compile(
+    "Corrupt database|not a valid DuckDB|Could not read enough bytes|Failure while replaying WAL"
+)
+_UNWRITABLE = re.compile(
+    "No space left|not enough space|quota exceeded|File too large|Read-only file system"
+    "|Permission denied|Access is denied"
+)
 _BUSY = (
     "Another program has the warehouse open. Close its connection and try again; "
     "new reviews wait safely in the inbox until then."
@@ -57,6 +66,9 @@ class Workspace:
         self.folder = Path(named).expanduser().resolve()
         self.warehouse = self.folder / "warehouse.duckdb"
         self.inbox = Inbox(self.folder / "inbox")
+        self.backups = self.folder / "backups"
+        # Outside the warehouse, so that files can be imported while another program holds it.
+        self.corrections = self.folder / "corrections"
         self.patience = patience
         self.on_wait = on_wait
 
@@ -71,17 +83,57 @@ class Workspace:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with closing(self._connect(read_only=True)) as connection:
+        with self._open(read_only=True) as connection:
+            # The schema exists only where a user's own table has taken a mart's name.
+            with suppress(duckdb.CatalogException):
+                connection.execute(f"set search_path = '{DISPLACED_MARTS},main'")
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction: everything in the block is stored, or nothing is."""
         self.create_folders()
-        with closing(self._connect(read_only=False)) as connection:
+        with self._open(read_only=False) as connection:
             connection.begin()
             yield connection
             connection.commit()
+
+    def create_warehouse(self) -> None:
+        """Make an empty warehouse. It appears whole or not at all. Hold the load lock."""
+        unfinished = self.warehouse.with_suffix(".part")
+        with self.reporting_faults():
+            unfinished.unlink(missing_ok=True)
+            duckdb.connect(unfinished, config=_CONFIG).close()
+            unfinished.replace(self.warehouse)
+
+    def wait_until_unused(self) -> None:
+        """Return once no other program has the warehouse open, whether or not it is damaged."""
+        try:
+            if self.warehouse.exists():
+                self._connect(read_only=False).close()
+        except WarehouseBusy:
+            raise
+        except (duckdb.Error, GuestlensError):
+            return
+
+    @contextmanager
+    def reporting_faults(self) -> Iterator[None]:
+        """Turn a failure of the disk or of the file into a message."""
+        try:
+            yield
+        except (duckdb.Error, OSError) as error:
+            cause = str(error).partition("\n")[0]
+            if _DAMAGED.search(cause):
+                raise GuestlensError(
+                    f"{self.warehouse} is damaged ({cause}). "
+                    "Put a backup in its place with guestlens restore."
+                ) from error
+            if _UNWRITABLE.search(cause):
+                raise GuestlensError(
+                    f"Cannot use {self.folder} ({cause}). Nothing stored is lost: "
+                    "check the folder's permissions and the free disk space, then try again."
+                ) from error
+            raise
 
     @cached_property
     def load_lock(self) -> "BaseFileLock":
@@ -101,7 +153,15 @@ class Workspace:
         from filelock import FileLock
 
         self.create_folders()
-        return FileLock(self.folder / f".{name}.lock")
+        path = self.folder / f".{name}.lock"
+        with self.reporting_faults():
+            path.touch()
+        return FileLock(path)
+
+    @contextmanager
+    def _open(self, *, read_only: bool) -> Iterator[Connection]:
+        with self.reporting_faults(), closing(self._connect(read_only=read_only)) as connection:
+            yield connection
 
     def _connect(self, *, read_only: bool) -> Connection:
         started = time.monotonic()
@@ -110,10 +170,12 @@ class Workspace:
             try:
                 return duckdb.connect(self.warehouse, read_only=read_only, config=_CONFIG)
             except duckdb.Error as error:
+                if _DAMAGED.search(str(error)) or _UNWRITABLE.search(str(error)):
+                    raise
                 if not any(words in str(error) for words in _IN_USE):
                     raise GuestlensError(
                         f"Cannot open {self.warehouse} ({str(error).splitlines()[0]}). "
-                        "Check the folder's permissions, or restore the file from a backup."
+                        "Check the file, or put a backup in its place with guestlens restore."
                     ) from error
                 waited = time.monotonic() - started
                 if waited > self.patience:

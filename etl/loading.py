@@ -8,10 +8,11 @@ import pyarrow as pa
 from db.inbox import Batch, DamagedBatch
 from db.progress import Progress, silent
 from db.workspace import Connection, Workspace
-from etl import models
-from etl.warehouse import CORE_KEYS, refresh_core
+from etl.models import model
+from etl.warehouse import refresh_core
 
 _ROWS_PER_TRANSACTION = 200_000
+_NOT_OBSERVED = ("position", "run_id")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class RunCounts:
 def load_inbox(workspace: Workspace, progress: Progress = silent) -> None:
     """Store every waiting batch. A batch leaves the inbox only once it is stored."""
     with workspace.load_lock:
+        workspace.inbox.sweep()
         waiting = workspace.inbox.waiting()
         while waiting:
             paths, batches = [], list[Batch]()
@@ -42,8 +44,9 @@ def load_inbox(workspace: Workspace, progress: Progress = silent) -> None:
                     progress(str(damage))
             with workspace.write() as connection:
                 _store(connection, batches)
-            for path in paths:
-                path.unlink()
+            with workspace.reporting_faults():
+                for path in paths:
+                    path.unlink()
 
 
 def run_counts(workspace: Workspace, run_id: str) -> RunCounts:
@@ -62,21 +65,23 @@ def _store(connection: Connection, batches: list[Batch]) -> None:
     fresh = [batch for batch in batches if batch.batch_id not in loaded and len(batch.rows)]
     if not fresh:
         return
-    [(first_position,)] = connection.execute(
-        "select 1 + greatest(0, (select max(position) from raw.places),"
-        " (select max(position) from raw.reviews))"
-    ).fetchall()
-    connection.register("arrivals", _arrivals(fresh, first_position))
-    raw = models.layer("raw")
-    connection.execute(f"create temp table identified as {raw['identified']}")
-    connection.execute(f"insert into raw.batches by name {raw['batches']}")
-    connection.execute(f"insert into raw.rejected_rows by name {raw['rejected_rows']}")
-    changed = [_add_observations(connection, name, key) for name, key in CORE_KEYS.items()]
-    if any(changed):
+    _register_arrivals(connection, fresh)
+    for name in ("batches", "rejected_rows"):
+        connection.execute(f"insert into raw.{name} by name {model(f'raw/{name}')}")
+    connection.execute(f"""
+        create temp table observed_places as {model("raw/places")};
+        create temp view observed_reviews as {model("raw/reviews")}
+    """)
+    new_places = _add_observations(connection, "places", "place_id")
+    new_reviews = _add_observations(
+        connection, "reviews", "review_id", ", (select revision + 1 from meta.state) as revision"
+    )
+    if new_places or new_reviews:
         refresh_core(connection)
 
 
-def _arrivals(batches: list[Batch], first_position: int) -> pa.Table:
+def _register_arrivals(connection: Connection, batches: list[Batch]) -> None:
+    """Offer the batches' rows as `arrivals`, each with its batch, its position and its ids."""
     tables = []
     for batch in batches:
         table = batch.rows
@@ -84,25 +89,65 @@ def _arrivals(batches: list[Batch], first_position: int) -> pa.Table:
             table = table.append_column(name, pa.repeat(getattr(batch, name), len(table)))
         tables.append(table)
     rows = pa.concat_tables(tables)
-    return rows.append_column("position", pa.array(first_position + np.arange(len(rows))))
-
-
-def _add_observations(connection: Connection, name: str, key: str) -> bool:
-    """Add the observations that raw lacks, and list whose they are in `changed_<name>`."""
+    [(last,)] = connection.execute(
+        "select coalesce(max(position), 0) from raw.sightings"
+    ).fetchall()
+    rows = rows.append_column("position", pa.array(last + 1 + np.arange(len(rows))))
+    connection.register("arrivals", rows)
     connection.execute(f"""
-        create temp view observed_{name} as {models.layer("raw")[name]};
-        create temp table seen as
-            select observation_id, position, run_id, {key} from observed_{name};
-        insert into raw.sightings
-            select distinct run_id, observation_id from seen
-            anti join raw.sightings using (run_id, observation_id);
-        create temp table changed_{name} as
-            select min(position) as position, any_value({key}) as {key} from seen
-            anti join raw.{name} using (observation_id)
-            group by observation_id;
-        insert into raw.{name} by name
-            select * exclude (run_id) from observed_{name}
-            semi join changed_{name} using (position);
-        drop table seen
+        create temp table keys as {model("raw/keys")};
+        insert into raw.twins by name {model("raw/twins")}
     """)
-    return bool(connection.execute(f"select 1 from changed_{name} limit 1").fetchall())
+    # The ids are put beside the rows, because a join would copy every text.
+    ids = connection.sql(model("raw/ids")).to_arrow_table()
+    for name in ids.column_names:
+        rows = rows.append_column(name, ids[name])
+    connection.register("arrivals", rows)
+
+
+def _add_observations(connection: Connection, name: str, key: str, more_columns: str = "") -> int:
+    """Add the observations that raw lacks, count them, and list in `changed_<name>` whose they are.
+
+    Only a key that comes more than once can bring an identical observation, so only those rows
+    are compared. A review that came once is not listed: core reads it from raw as it is.
+    """
+    facts = [c for c in connection.table(f"observed_{name}").columns if c not in _NOT_OBSERVED]
+    digest = f"hash({', '.join(sorted(facts))})"
+    connection.execute(f"""
+        create or replace temp table seen as select position, run_id, {key} from observed_{name};
+        create or replace temp table repeated as
+            select {key}
+            from (
+                select {key} from seen
+                union all
+                select {key} from raw.{name} semi join seen using ({key})
+            )
+            group by {key}
+            having count(*) > 1;
+        create or replace temp table copies (position bigint, original bigint)
+    """)
+    if connection.execute("from repeated limit 1").fetchall():
+        connection.execute(f"""
+            insert into copies
+            select position, min(position) over (partition by {key}, digest) as original
+            from (
+                select position, {key}, {digest} as digest
+                from observed_{name} semi join repeated using ({key})
+                union all
+                select position, {key}, {digest} from raw.{name} semi join repeated using ({key})
+            )
+            qualify position <> original
+        """)
+    again = "semi join repeated using (review_id)" if name == "reviews" else ""
+    [(added,)] = connection.execute(f"""
+        insert into raw.sightings
+            select run_id, '{name}', position from seen anti join copies using (position)
+            union all
+            select distinct run_id, '{name}', original from seen inner join copies using (position);
+        create temp table changed_{name} as
+            select {key} from seen anti join copies using (position) {again};
+        insert into raw.{name} by name
+            select * exclude (run_id) {more_columns}
+            from observed_{name} anti join copies using (position)
+    """).fetchall()
+    return int(added)

@@ -1,7 +1,8 @@
 """The SQL models: one `.sql` file each, in a folder per layer.
 
 raw/      selects that turn batch rows into observations
-core/     selects that merge observations into one row per place and review
+core/     selects that merge observations into one row per place and review, and follow the
+          places that users merged
 results/  the tables that the analyses write
 marts/    selects that become the public views
 
@@ -35,6 +36,12 @@ def layer(name: str) -> dict[str, str]:
     """The SQL of a layer's models, by model name."""
     paths = sorted((SQL / name).glob("*.sql"))
     return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+
+
+def model(name: str) -> str:
+    """The SQL of one model, named as `layer/model`."""
+    folder, _, stem = name.partition("/")
+    return layer(folder)[stem]
 
 
 def build_id() -> str:

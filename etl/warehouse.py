@@ -2,14 +2,11 @@
 
 from pathlib import Path
 
-import duckdb
-
 from db.progress import Progress, silent
-from db.versions import migrate, pending_migrations
-from db.workspace import Connection, Workspace
+from db.versions import applied_versions, migrate, pending_migrations
+from db.workspace import DISPLACED_MARTS, Connection, Workspace
 from etl import models
-
-CORE_KEYS = {"places": "place_id", "reviews": "review_id"}
+from etl.models import model
 
 
 def open_workspace(folder: Path | str | None = None, progress: Progress = silent) -> Workspace:
@@ -25,8 +22,18 @@ def prepare(workspace: Workspace) -> None:
         with workspace.read() as connection:
             if _is_current(connection):
                 return
-    with workspace.load_lock, workspace.write() as connection:
-        if not _is_current(connection):
+    with workspace.load_lock:
+        if not workspace.warehouse.exists():
+            workspace.create_warehouse()
+        with workspace.read() as connection:
+            if _is_current(connection):
+                return
+            needs_backup = applied_versions(connection) and pending_migrations(connection)
+        if needs_backup:
+            from db.backups import back_up
+
+            back_up(workspace, label="before-migration")
+        with workspace.write() as connection:
             migrate(connection)
             rebuild(connection)
 
@@ -35,27 +42,48 @@ def rebuild(connection: Connection) -> None:
     """Make core and the marts anew from raw. Results are emptied until the next analysis."""
     for schema in ("core", "results"):
         connection.execute(f"drop schema if exists {schema} cascade; create schema {schema}")
-    connection.execute("update meta.state set revision = revision + 1")
-    for name, key in CORE_KEYS.items():
-        connection.execute(
-            f"create or replace temp table changed_{name} as select {key} from raw.{name}"
-        )
-        connection.execute(f"create table core.{name} as {models.layer('core')[name]}")
+    connection.execute(f"""
+        update meta.state set revision = revision + 1, build = {_literal(models.build_id())};
+        create or replace temp table changed_places as select place_id from raw.places;
+        create or replace temp table changed_reviews as
+            select review_id from raw.reviews group by review_id having count(*) > 1
+    """)
+    _add_reviews_of_merged_places(connection, "raw.reviews")
+    for name in ("listings", "places", "revised_reviews", "doubled_reviews"):
+        connection.execute(f"create table core.{name} as {model(f'core/{name}')}")
+    connection.execute(f"create view core.reviews as {model('core/reviews')}")
     for definition in models.layer("results").values():
         connection.execute(definition)
-    for mart in models.marts():
-        _create_view(connection, mart)
-    connection.execute(f"update meta.state set build = {_literal(models.build_id())}")
+    _create_marts(connection)
 
 
 def refresh_core(connection: Connection) -> None:
     """Merge again the rows named in the temporary tables `changed_places` and `changed_reviews`."""
     connection.execute("update meta.state set revision = revision + 1")
-    for name, key in CORE_KEYS.items():
-        connection.execute(
-            f"delete from core.{name} where {key} in (select {key} from changed_{name})"
-        )
-        connection.execute(f"insert into core.{name} by name {models.layer('core')[name]}")
+    newest = "(from raw.reviews where revision = (select revision from meta.state))"
+    _add_reviews_of_merged_places(connection, newest)
+    if connection.execute("from changed_places limit 1").fetchall():
+        connection.execute(f"""
+            delete from core.listings where listing_id in (select place_id from changed_places);
+            insert into core.listings by name {model("core/listings")};
+            delete from core.places;
+            insert into core.places by name {model("core/places")}
+        """)
+    if connection.execute("from changed_reviews limit 1").fetchall():
+        connection.execute(f"""
+            delete from core.revised_reviews where review_id in (from changed_reviews);
+            insert into core.revised_reviews by name {model("core/revised_reviews")};
+            delete from core.doubled_reviews;
+            insert into core.doubled_reviews {model("core/doubled_reviews")}
+        """)
+
+
+def _add_reviews_of_merged_places(connection: Connection, observations: str) -> None:
+    connection.execute(f"""
+        insert into changed_reviews
+        select review_id from {observations}
+        where place_id in (select unnest([listing_id, place_id]) from own.merges)
+    """)
 
 
 def _is_current(connection: Connection) -> bool:
@@ -64,14 +92,51 @@ def _is_current(connection: Connection) -> bool:
     return connection.execute("select build from meta.state").fetchall() == [(models.build_id(),)]
 
 
-def _create_view(connection: Connection, mart: models.Mart) -> None:
-    view = f"main.{mart.name}"
-    connection.execute(f"create or replace view {view} as {mart.select}")
-    connection.execute(f"comment on view {view} is {_literal(mart.description)}")
-    for column, *_ in connection.execute(f"describe {view}").fetchall():
-        comment = _literal(mart.columns[column])
-        connection.execute(f'comment on column {view}."{column}" is {comment}')
+def _create_marts(connection: Connection) -> None:
+    """Replace the last build's views, and never a table or view that a user made.
+
+    Where a user's has a mart's name, the marts are made in a schema of their own, and the default
+    schema shows those whose names are free.
+    """
+    ours = connection.execute(
+        "select name from meta.marts semi join duckdb_views() as views"
+        " on views.schema_name = 'main' and view_name = name and views.comment = marts.comment"
+    ).fetchall()
+    for (name,) in ours:
+        connection.execute(f"drop view main.{name}")
+    connection.execute(f"drop schema if exists {DISPLACED_MARTS} cascade; delete from meta.marts")
+    users = connection.execute(
+        "select lower(table_name) from information_schema.tables"
+        " where table_schema = 'main' and table_catalog = current_database()"
+    ).fetchall()
+    marts = models.marts()
+    taken = {name for (name,) in users} & {mart.name for mart in marts}
+    if taken:
+        connection.execute(
+            f"create schema {DISPLACED_MARTS}; set search_path = '{DISPLACED_MARTS},main'"
+        )
+    for mart in marts:
+        select = mart.select
+        if taken:
+            _create_view(connection, DISPLACED_MARTS, mart, select)
+            select = f"from {DISPLACED_MARTS}.{mart.name}"
+        if mart.name not in taken:
+            _create_view(connection, "main", mart, select)
+            connection.execute(
+                f"insert into meta.marts values ('{mart.name}', {_literal(mart.description)})"
+            )
+    connection.execute("reset search_path")
+
+
+def _create_view(connection: Connection, schema: str, mart: models.Mart, select: str) -> None:
+    view = f"{schema}.{mart.name}"
+    connection.execute(f"create view {view} as {select}")
+    comments = [f"comment on view {view} is {_literal(mart.description)}"]
+    for column in connection.sql(f"from {view}").columns:
+        comments.append(f'comment on column {view}."{column}" is {_literal(mart.columns[column])}')
+    connection.execute(";".join(comments))
 
 
 def _literal(text: str) -> str:
-    return str(duckdb.ConstantExpression(text))
+    """A string as SQL. A parameter would make DuckDB import NumPy and pandas."""
+    return "'" + text.replace("'", "''") + "'"

@@ -16,6 +16,12 @@ create table meta.state (
 );
 insert into meta.state values (0, null);
 
+-- The public views that the last build made, told from a user's own by their comment.
+create table meta.marts (
+    name varchar not null,
+    comment varchar not null
+);
+
 create table raw.batches (
     batch_id varchar not null,
     run_id varchar not null,
@@ -23,12 +29,12 @@ create table raw.batches (
     loaded_at timestamp not null,
     review_rows bigint not null,
     new_reviews bigint not null,
-    rejected_rows bigint not null
+    rejected_rows bigint not null,
+    is_undone boolean not null default false
 );
 
 -- Observations are only ever added, and an identical one only once. `position` is their order.
 create table raw.places (
-    observation_id uhugeint not null,
     position bigint not null,
     place_id varchar not null,
     source varchar not null,
@@ -51,18 +57,19 @@ create table raw.places (
     scores map(varchar, double)
 );
 
+-- Compressing the texts would take longer than all the rest of an import.
 create table raw.reviews (
-    observation_id uhugeint not null,
     position bigint not null,
+    revision bigint not null,
     review_id varchar not null,
     source_review_id varchar,
     place_id varchar not null,
     review_date date,
     language varchar,
     title varchar,
-    text varchar,
-    liked varchar,
-    disliked varchar,
+    text varchar using compression uncompressed,
+    liked varchar using compression uncompressed,
+    disliked varchar using compression uncompressed,
     rating double,
     rating_scale integer,
     trip_type varchar,
@@ -86,7 +93,18 @@ create table raw.reviews (
 -- Which imports and crawls brought an observation, so that undoing one keeps what another saw too.
 create table raw.sightings (
     run_id varchar not null,
-    observation_id uhugeint not null
+    -- The table that holds the observation: places or reviews.
+    observed varchar not null,
+    position bigint not null
+);
+
+-- Which of several reviews that say the same each guest wrote. `guest_mark` is described with the
+-- batch format, and `nth` counts a mark's repeats within one batch.
+create table raw.twins (
+    content varchar not null,
+    guest_mark varchar not null,
+    nth bigint not null,
+    twin bigint not null
 );
 
 create table raw.rejected_rows (

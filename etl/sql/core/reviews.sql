@@ -1,58 +1,37 @@
--- One row per review in `changed_reviews`. Its words come from the best observation: the original
--- before a translation, a whole text before a cut one, then the latest. Every other column takes
--- the latest value that any observation gave.
-with observations as not materialized (
-    select * exclude (observation_id) replace (
-        coalesce(is_cut, regexp_matches(right(text, 40), '(\.\.\.|…)\s*More\s*$'), false) as is_cut,
-        coalesce(is_translated, false) as is_translated
-    )
+-- One row per review. Most were seen once and are read from raw, so that no text is stored twice.
+with reviews as (
+    select *, place_id as listing_id
     from raw.reviews
-    semi join changed_reviews using (review_id)
-),
-
-repeated as (
-    select review_id
-    from raw.reviews
-    semi join changed_reviews using (review_id)
-    group by review_id
-    having count(*) > 1
-),
-
-merged as (
-    select
-        review_id,
-        arg_max(
-            columns('^(language|title|text|liked|disliked|tip|reply|is_cut|is_translated)$'),
-            (not is_translated, not is_cut, position)
-        ),
-        arg_max(
-            columns(* exclude (
-                review_id, position,
-                language, title, text, liked, disliked, tip, reply, is_cut, is_translated
-            )),
-            position
-        )
-    from observations
-    semi join repeated using (review_id)
-    group by review_id
-),
-
--- Most reviews are seen once, and need no merging.
-reviews as (
-    select * exclude (position) from observations anti join repeated using (review_id)
+    anti join core.revised_reviews using (review_id)
     union all by name
-    select * from merged
+    select *
+    from core.revised_reviews
+    anti join core.doubled_reviews using (review_id)
 )
 
 select
-    *,
+    * exclude (position),
     1 + 4 * (rating - 1) / (rating_scale - 1) as rating_of_5,
     case
         when regexp_matches(trip_type, '(?i)business|work|affaires|lavoro|affari|geschäft|negocio|trabajo|επαγγελ') then 'business'
         when regexp_matches(trip_type, '(?i)famil|famigl|οικογ') then 'family'
-        when regexp_matches(trip_type, '(?i)couple|coppi|paar|pareja|ζευγ') then 'couple'
-        when regexp_matches(trip_type, '(?i)friend|group|grup|\bami|freund|φίλ|παρέα|γκρουπ') then 'friends'
+        when regexp_matches(trip_type, '(?i)couple|coppi|paar|pareja|ζευγ|ζεύγ') then 'couple'
+        when regexp_matches(trip_type, '(?i)friend|group|grup|\bami|freund|φίλ|παρέα|γκρουπ|ομάδ') then 'friends'
         when regexp_matches(trip_type, '(?i)solo|alone|singol|seul|individu|allein|solitario|μεμονωμ|μόν') then 'solo'
     end as traveller,
-    (select revision from meta.state) as revision
+    case
+        when room_type is null then null
+        when regexp_matches(room_type, '(?i)apart|appart|studio|estudio|wohnung|monolocale|διαμέρισμα|στούντιο') then 'apartment'
+        when regexp_matches(room_type, '(?i)bungalow|chalet|\bvilla\b|cottage|μπανγκαλ|βίλα') then 'bungalow'
+        when regexp_matches(room_type, '(?i)famil|quadrupl|cuádrupl|vierbett|οικογεν|τετράκλιν') then 'family'
+        when regexp_matches(room_type, '(?i)tripl|dreibett|τρίκλιν') then 'triple'
+        when regexp_matches(room_type, '(?i)doubl|dobl|doppel|doppia|matrimonial|queen|\bking|διπλό') then 'double'
+        when regexp_matches(room_type, '(?i)twin|(2|two) single|jumeaux|zweibett|(2|due) letti|(2|dos) camas|2 μονά') then 'twin'
+        when regexp_matches(room_type, '(?i)δίκλιν') then 'double'
+        when regexp_matches(room_type, '(?i)single|singola|simple|einzel|individu|μονόκλιν') then 'single'
+        else 'other'
+    end as room_class,
+    regexp_matches(
+        room_type, '(?i)sup[eé]rieur|superior|de ?luxe|luxury|lujo|executive|premi|suite|\bclub\b|σουίτα'
+    ) as is_superior_room
 from reviews

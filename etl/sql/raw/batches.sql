@@ -1,27 +1,20 @@
 -- One row per arriving batch. A review is new in the first batch that brings it.
 with firsts as (
-    select arg_min(batch_id, position) as batch_id
-    from identified
-    anti join core.reviews using (review_id)
-    where record = 'review'
-    group by review_id
-),
-
-new as (
-    select batch_id, count(*) as new_reviews from firsts group by batch_id
-),
-
-arrived as (
-    select
-        batch_id,
-        run_id,
-        origin,
-        count(*) filter (record = 'review') as review_rows,
-        count(*) filter (record = 'rejected') as rejected_rows
+    select min(position) as position
     from arrivals
-    group by all
+    anti join raw.reviews on arrivals.warehouse_review_id = reviews.review_id
+    where record = 'review'
+    group by warehouse_review_id
 )
 
-select arrived.*, coalesce(new_reviews, 0) as new_reviews, current_localtimestamp() as loaded_at
-from arrived
-left join new using (batch_id)
+select
+    batch_id,
+    run_id,
+    origin,
+    count(*) filter (record = 'review') as review_rows,
+    count(firsts.position) as new_reviews,
+    count(*) filter (record = 'rejected') as rejected_rows,
+    current_localtimestamp() as loaded_at
+from arrivals
+left join firsts using (position)
+group by batch_id, run_id, origin
