@@ -1,12 +1,15 @@
 """Running a user's own SQL."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from db.errors import GuestlensError
 from db.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @dataclass(frozen=True)
@@ -27,10 +30,28 @@ def run_sql(workspace: Workspace, sql: str, *, write: bool = False) -> Answer:
                 return Answer([], [])
             return Answer([column[0] for column in result.description], result.fetchall())
     except duckdb.Error as error:
-        raise query_failure(error) from error
+        raise _failure(error) from error
 
 
-def query_failure(error: duckdb.Error) -> GuestlensError:
+def run_query(workspace: Workspace, sql: str, *, files: bool = False) -> "pa.Table":
+    """The rows of a read-only query.
+
+    Unless `files` is set it can reach nothing but the warehouse. DuckDB applies that to the whole
+    process for as long as the warehouse is open.
+    """
+    try:
+        with workspace.read() as connection:
+            connection.execute("reset search_path")
+            if not files:
+                connection.execute("set enable_external_access = false")
+            if (rows := connection.sql(sql) if sql.strip() else None) is None:
+                raise GuestlensError("This SQL gives no rows. Write a query, such as: from places")
+            return rows.to_arrow_table()
+    except duckdb.Error as error:
+        raise _failure(error) from error
+
+
+def _failure(error: duckdb.Error) -> GuestlensError:
     if "read-only mode" in str(error):
         return GuestlensError(
             "This SQL would change the warehouse, which is open read-only. "

@@ -26,9 +26,10 @@ if TYPE_CHECKING:
 Connection = duckdb.DuckDBPyConnection
 DISPLACED_MARTS = "marts"
 
+# DuckDB 2's own file format would lock out every 1.x client.
+_STORAGE = "v1.4.0"
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    # DuckDB 2's own file format would lock out every 1.x client.
-    "storage_compatibility_version": "v1.4.0",
+    "storage_compatibility_version": _STORAGE,
     "autoinstall_known_extensions": False,
 }
 # How DuckDB words a file that is in use: on POSIX, on Windows (twice), and within one process.
@@ -105,6 +106,27 @@ class Workspace:
             unfinished.unlink(missing_ok=True)
             duckdb.connect(unfinished, config=_CONFIG).close()
             unfinished.replace(self.warehouse)
+
+    def compact(self) -> None:
+        """Write the warehouse anew, without what was deleted. Hold both locks.
+
+        DuckDB leaves deleted rows in the file until it happens to reuse their space.
+        """
+        fresh = self.warehouse.with_suffix(".part")
+        name = str(fresh).replace("'", "''")
+        with self._open(read_only=False) as connection:
+            fresh.unlink(missing_ok=True)
+            try:
+                connection.execute(
+                    f"checkpoint; attach '{name}' as fresh (storage_version '{_STORAGE}');"
+                    " copy from database warehouse to fresh; detach fresh"
+                )
+                # Windows cannot replace an open file. Elsewhere, the lock is kept to the end.
+                if os.name == "nt":
+                    connection.close()
+                fresh.replace(self.warehouse)
+            finally:
+                fresh.unlink(missing_ok=True)
 
     def wait_until_unused(self) -> None:
         """Return once no other program has the warehouse open, whether or not it is damaged."""

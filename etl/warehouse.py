@@ -78,6 +78,16 @@ def refresh_core(connection: Connection) -> None:
         """)
 
 
+def tables_with(connection: Connection, schema: str, column: str) -> list[str]:
+    """The full names of a schema's tables that have the column."""
+    found = connection.execute(
+        "select table_name from duckdb_columns() semi join duckdb_tables() using (table_oid)"
+        " where schema_name = ? and column_name = ?",
+        [schema, column],
+    )
+    return [f"{schema}.{name}" for (name,) in found.fetchall()]
+
+
 def _add_reviews_of_merged_places(connection: Connection, observations: str) -> None:
     connection.execute(f"""
         insert into changed_reviews

@@ -1,11 +1,13 @@
 """`guestlens import`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cli.console import WorkspaceOption, say, say_notes, workspace_at
+from cli.console import WorkspaceOption, say, say_notes
+from db.errors import GuestlensError
 
 app = typer.Typer()
 
@@ -20,16 +22,48 @@ def import_(
         str | None,
         typer.Option("--kind", metavar="KIND", help="hotel or restaurant, where a file is silent."),
     ] = None,
+    dates: Annotated[
+        str | None,
+        typer.Option(metavar="ORDER", help="day-first or month-first, where a file is ambiguous."),
+    ] = None,
+    scale: Annotated[
+        int | None, typer.Option(metavar="N", help="The best possible rating, such as 5 or 10.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=FIELD", help="Take a column for a field, or for ignore."),
+    ] = None,
     analyse: Annotated[bool, typer.Option(help="Analyse once the files are loaded.")] = True,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Load files of reviews, then analyse them."""
-    from etl.importing import import_files
+    """Load tables of reviews and saved pages, then analyse them."""
+    from db.workspace import Workspace
+    from etl.importing import Options, import_files
 
-    opened = workspace_at(workspace)
-    for imported in import_files(opened, paths, place=place, kind=kind, progress=say):
-        print(imported.summary(), flush=True)
+    options = Options(place, kind, dates, scale, dict(map(_correction, column or [])))
+    # It is not opened yet, because files are read even while another program holds the warehouse.
+    target = Workspace(workspace, on_wait=say)
+    has_reviews = False
+    try:
+        for imported in import_files(target, paths, options, say):
+            has_reviews |= imported.counts.read > imported.counts.rejected
+            lines = [imported.summary(), *(f"  {line}" for line in imported.account)]
+            if imported.counts.rejected:
+                lines.append('  For the reasons, run: guestlens sql "from rejected_rows"')
+            # A file's headers could otherwise send commands to the terminal.
+            print(re.sub(r"[\x00-\t\x0b-\x1f\x7f-\x9f]", " ", "\n".join(lines)), flush=True)
+    except GuestlensError:
+        if has_reviews and analyse:
+            say("The files above are stored. Run guestlens analyse to analyse them.")
+        raise
     if analyse:
         from etl.pipeline import refresh
 
-        say_notes(refresh(opened, say))
+        say_notes(refresh(target, say))
+
+
+def _correction(text: str) -> tuple[str, str]:
+    header, _, field = text.rpartition("=")
+    if not header:
+        raise GuestlensError('Write --column as HEADER=FIELD, as in --column "Comments=text".')
+    return header.strip(), field.strip().lower()

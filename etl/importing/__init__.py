@@ -1,6 +1,20 @@
 """Users' files in: tables of any shape become batches in the inbox."""
 
-from etl.importing.reading import read_reviews
-from etl.importing.runs import ImportedFile, import_files
+from etl.importing.columns import FIELDS
+from etl.importing.files import SUFFIXES, files_in
+from etl.importing.options import Options, Unsettled
+from etl.importing.reading import Reading, read_reviews
+from etl.importing.runs import ImportedFile, import_files, preview
 
-__all__ = ["ImportedFile", "import_files", "read_reviews"]
+__all__ = [
+    "FIELDS",
+    "SUFFIXES",
+    "ImportedFile",
+    "Options",
+    "Reading",
+    "Unsettled",
+    "files_in",
+    "import_files",
+    "preview",
+    "read_reviews",
+]

@@ -1,21 +1,34 @@
 """An import from start to end: read each file, drop it in the inbox, load it, count."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from db.errors import GuestlensError, WarehouseBusy
 from db.inbox import new_id
 from db.progress import Progress, silent
 from db.workspace import Workspace
-from etl.importing.reading import read_reviews
+from etl.importing.files import files_in
+from etl.importing.options import IGNORE, Options, remember
+from etl.importing.reading import Reading, read_file
 from etl.loading import RunCounts, load_inbox, run_counts
+from etl.warehouse import prepare
+
+_PREVIEW_ROWS = 50
 
 
 @dataclass(frozen=True)
 class ImportedFile:
+    """`account` says, a line each, what the columns were taken for and what was left empty."""
+
     name: str
     run_id: str
     counts: RunCounts
+    account: list[str]
 
     def summary(self) -> str:
         counts = self.counts
@@ -25,20 +38,91 @@ class ImportedFile:
         )
 
 
+def preview(workspace: Workspace, path: Path, options: Options) -> list[Reading]:
+    """How each table of a file would be read, with its first rows. Nothing is stored."""
+    return [
+        replace(reading, rows=reading.rows.take(list(range(min(len(reading.rows), _PREVIEW_ROWS)))))
+        if len(reading.rows)
+        else reading
+        for reading in read_file(path, options, remembered=workspace.corrections)
+    ]
+
+
 def import_files(
     workspace: Workspace,
     paths: Iterable[Path],
-    *,
-    place: str | None = None,
-    kind: str | None = None,
+    options: Options | None = None,
     progress: Progress = silent,
 ) -> Iterator[ImportedFile]:
-    """Store the reviews of each file, and yield what became of its rows."""
-    for path in paths:
+    """Store the reviews of each file, and yield what became of its rows.
+
+    A file that cannot be read holds up no other: the failures are raised together at the end.
+    """
+    options = options or Options()
+    files = files_in(paths)
+    # Batches can wait for a busy warehouse, but none should be left for one that is refused.
+    with suppress(WarehouseBusy):
+        prepare(Workspace(workspace.folder, patience=0))
+    dropped, failures = [], []
+    for path in files:
         progress(f"Reading {path.name}")
-        rows = read_reviews(path, place=place, kind=kind)
-        run_id = new_id()
-        workspace.inbox.drop(rows, origin=path.name, run_id=run_id)
-        progress(f"Storing {len(rows):,} rows")
-        load_inbox(workspace, progress)
-        yield ImportedFile(path.name, run_id, run_counts(workspace, run_id))
+        try:
+            readings = list(read_file(path, options, remembered=workspace.corrections))
+            if len(files) == 1:
+                _check_corrections(options, readings)
+        except GuestlensError as failure:
+            if len(files) == 1:
+                raise
+            failures.append(failure)
+            continue
+        while readings:
+            reading = readings.pop(0)
+            if reading.question:
+                failures.append(reading.question)
+                continue
+            progress(f"Storing {len(reading.rows):,} rows of {reading.name}")
+            dropped.append((reading.name, _drop(workspace, reading), _account(reading)))
+            del reading
+    prepare(workspace)
+    load_inbox(workspace, progress)
+    for name, run_id, account in dropped:
+        yield ImportedFile(name, run_id, run_counts(workspace, run_id), account)
+    if failures:
+        raise failures[0] if len(failures) == 1 else GuestlensError("\n".join(map(str, failures)))
+
+
+def _check_corrections(options: Options, readings: list[Reading]) -> None:
+    """A mistyped header must not pass for a correction that was applied."""
+    if all(len(reading.corrections.columns) < len(options.columns) for reading in readings):
+        headers = ", ".join(column.header for column in readings[0].columns)
+        raise GuestlensError(
+            f"--column names a column that {readings[0].name} does not have. It has: {headers}."
+        )
+
+
+def _drop(workspace: Workspace, reading: Reading) -> str:
+    rows = reading.rows
+    is_rejected = pc.equal(rows["record"], "rejected")
+    if pc.any(is_rejected).as_py():
+        # A rejected row's cells may have slipped, and so hold a guest's name in any column.
+        rejected = rows.select(["record", "line", "reason"]).filter(is_rejected)
+        kept = rows.filter(pc.invert(is_rejected))
+        rows = pa.concat_tables([kept, rejected], promote_options="default")
+    run_id = new_id()
+    workspace.inbox.drop(rows, origin=reading.name, run_id=run_id)
+    with workspace.reporting_faults():
+        remember(workspace.corrections, reading.shape, reading.corrections)
+    return run_id
+
+
+def _account(reading: Reading) -> list[str]:
+    same = [column.header for column in reading.columns if column.header == column.field]
+    lines = [f"As named: {', '.join(same)}"] if same else []
+    for column in reading.columns:
+        if column.field == "guest":
+            lines.append(f"{column.header} -> tells guests apart, and is not stored")
+        elif column.field not in (IGNORE, column.header):
+            lines.append(f"{column.header} -> {column.field}")
+    if unused := [c.header for c in reading.columns if c.field == IGNORE and c.examples]:
+        lines.append(f"Not used: {', '.join(unused)}")
+    return lines + reading.notes

@@ -1,0 +1,40 @@
+"""`guestlens export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.console import WorkspaceOption, workspace_at
+from db.errors import GuestlensError
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="A .csv, .parquet, .xlsx or .jsonl file to write.")],
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A table or view to write instead.")
+    ] = None,
+    query: Annotated[
+        str | None, typer.Option(metavar="SQL", help="A query whose rows to write instead.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the review table, or any table or query, to a file."""
+    from db.queries import run_query
+    from etl.exporting import check_format, review_table, write_table
+
+    check_format(file)
+    if table and query:
+        raise GuestlensError("Both --table and --query were given. Give one of them.")
+    if not force and file.is_file() and file.stat().st_size:
+        raise GuestlensError(f"{file} already exists. Add --force to replace it.")
+    if table:
+        query = "from " + ".".join('"' + part.replace('"', '""') + '"' for part in table.split("."))
+    opened = workspace_at(workspace)
+    rows = run_query(opened, query, files=True) if query else review_table(opened)
+    write_table(rows, file)
+    print(f"Wrote {len(rows):,} rows to {file}.")

@@ -1,0 +1,237 @@
+"""What each column of a table is: by its name where its values agree, else by its values alone."""
+
+import re
+from collections.abc import Mapping
+
+from db.batches import PLACE_SCHEMA, REVIEW_SCHEMA
+from db.errors import GuestlensError
+from etl.importing.names import Pattern, patterns, read_name, snake_case
+from etl.importing.options import IGNORE
+from etl.importing.samples import (
+    BODY,
+    VALUE_TESTS,
+    Column,
+    has_spaces,
+    is_bare_rating,
+    is_counter,
+    is_prose,
+    is_rating,
+    is_small_number,
+    is_spelled_date,
+)
+from etl.importing.tables import Table
+
+SUB_RATING, PLACE_SCORE = "rating_", "place_score_"
+STORED = (
+    *(name for name in PLACE_SCHEMA.names if name != "place_scores"),
+    *(name for name in REVIEW_SCHEMA.names if name != "sub_ratings"),
+)
+FIELDS = (*STORED, "review_url", "checkout_date", "guest")
+"""What a column can be taken for, beside `rating_<name>`, `place_score_<name>` and "ignore"."""
+
+
+def is_review_table(table: Table) -> bool:
+    """Whether the table is in our own format, whose texts are stored as they are."""
+    return "rating_scale" in map(str.lower, table.headers)
+
+
+def is_field(name: str) -> bool:
+    return name in FIELDS or bool(re.fullmatch(f"({SUB_RATING}|{PLACE_SCORE}).+", name))
+
+
+def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]:
+    """The column that each field is read from. `corrections` is keyed by header, in lower case."""
+    choice = _Choice(table)
+    for column in list(choice.free):
+        if (field := corrections.get(column.header.lower())) == IGNORE:
+            choice.free.remove(column)
+        elif field:
+            choice.take(field, column)
+    corrected = set(choice.taken)
+    if table.has_header:
+        choice.by_own_names(all_of_them=is_review_table(table))
+        choice.by_names()
+        choice.category_scores()
+    choice.by_values()
+    if not is_review_table(table):
+        choice.reconsider(corrected)
+    return choice.taken
+
+
+def corrections_by_header(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
+    """Those of a user's corrections that name a column of this table, by header or by number."""
+    headers = {str(number): header.lower() for number, header in enumerate(table.headers, 1)}
+    headers |= {header.lower(): header.lower() for header in table.headers}
+    for field in columns.values():
+        if field != IGNORE and not is_field(field):
+            raise GuestlensError(
+                f'There is no field "{field}". Use one of: {", ".join(FIELDS)}, '
+                f"{SUB_RATING}<name>, {PLACE_SCORE}<name>, {IGNORE}."
+            )
+    return {headers[key.lower()]: field for key, field in columns.items() if key.lower() in headers}
+
+
+class _Choice:
+    """The fields that have a column so far, and the columns that are still free."""
+
+    def __init__(self, table: Table) -> None:
+        self.columns = list(map(Column, table.headers, table.columns))
+        self.free = list(self.columns)
+        self.taken: dict[str, Column] = {}
+
+    def take(self, field: str, column: Column | None) -> None:
+        if column and field not in self.taken:
+            self.taken[field] = column
+            self.free.remove(column)
+
+    def by_own_names(self, *, all_of_them: bool) -> None:
+        """A plain word such as "stars" or "country" may mean something else in another's file."""
+        headers = {column.header.lower() for column in self.columns}
+        for column in list(self.free):
+            field = column.header.lower()
+            is_sure = (field in STORED and "_" in field) or (
+                field == "city" and "place_name" in headers
+            )
+            if is_sure or (all_of_them and (field in STORED or _is_score(field, column))):
+                self.take(field, column)
+
+    def by_names(self) -> None:
+        for field, some in patterns().items():
+            if field in self.taken:
+                continue
+            candidates = [
+                (not column.values, column.name.unknown, rank, len(column.name.words), index)
+                for rank, pattern in enumerate(some)
+                for index, column in enumerate(self.free)
+                if column.name.fits(pattern) and self._agrees(field, pattern, column)
+            ]
+            if candidates:
+                self.take(field, self.free[min(candidates)[-1]])
+        # Dates that cannot be read are still the dates, so that the summary counts them.
+        dated = patterns()["review_date"]
+        named = (c for c in self.free if not c.name.unknown and any(map(c.name.fits, dated)))
+        self.take("review_date", next(named, None))
+
+    def category_scores(self) -> None:
+        scored = [
+            column
+            for column in self.free
+            if (column.name.means("aspect") or _has_rating_prefix(column))
+            and not any(map(column.name.means, ("count", "id", "date", "scale")))
+            and column.share(is_rating) >= 0.8
+        ]
+        for column in scored:
+            # A lone "Rooms" is as likely a number of rooms.
+            if column.name.means("rating") or len(scored) > 1:
+                words = snake_case(column.header.rpartition("/")[2]).split("_")
+                name = "_".join(word for word in words if not _is_about_scoring(word))
+                prefix = PLACE_SCORE if column.name.means("place") else SUB_RATING
+                if name:
+                    self.take(prefix + name, column)
+
+    def by_values(self) -> None:
+        for field in ("place_url", "review_url"):
+            test = VALUE_TESTS[field]
+            self.take(field, next((c for c in self.free if c.share(test) >= 0.9), None))
+        nameless = [c for c in self.free if all("none" in word for word in c.name.words)]
+        if not self.taken.keys() & set(BODY):
+            prose = [c for c in nameless if c.usual_length() >= 15 and c.share(has_spaces) >= 0.6]
+            self.take("text", max(prose, key=Column.usual_length, default=None))
+        for field, test in (("review_date", is_spelled_date), ("rating", is_bare_rating)):
+            found = [
+                column
+                for column in nameless
+                if column in self.free and column.share(test) >= 0.9 and not is_counter(column)
+            ]
+            self.take(field, found[0] if len(found) == 1 else None)
+
+    def reconsider(self, corrected: set[str]) -> None:
+        """What only the columns together can tell."""
+        text, halves = self.taken.get("text"), [self.taken.get(half) for half in BODY[1:]]
+        if text and "text" not in corrected and any(half and half.values for half in halves):
+            pairs = [p for h in halves if h for p in zip(h.head, text.head, strict=True) if p[0]]
+            is_bare = not text.name.means("text") and "title" not in self.taken
+            if 2 * sum(half[:20] in (whole or "") for half, whole in pairs if half) > len(pairs):
+                del self.taken["text"]
+            elif is_bare and text.usual_length() < 80:
+                self.taken["title"] = self.taken.pop("text")
+        # Tripadvisor shows an author's helpful votes right after the author's contributions.
+        votes, total = self.taken.get("helpful_votes"), self.taken.get("author_review_count")
+        if (
+            votes
+            and total
+            and not corrected & {"helpful_votes"}
+            and "author_helpful_votes" not in self.taken
+            and not votes.name.means("review")
+            and total.name.means("contributions")
+            and self.columns.index(votes) == self.columns.index(total) + 1
+        ):
+            self.taken["author_helpful_votes"] = self.taken.pop("helpful_votes")
+        for field in ("review_id", "place_id"):
+            # A spreadsheet rounds a long id to 8.16E+08, and different reviews would share it.
+            column = self.taken.get(field)
+            if column and column.share(re.compile(r"(?i)\d([.,]\d+)?e\+\d+").fullmatch):
+                del self.taken[field]
+
+    def _agrees(self, field: str, pattern: Pattern, column: Column) -> bool:
+        if not column.values:
+            return not column.name.unknown and not pattern.sign and field != "place_name"
+        if field in VALUE_TESTS and column.share(VALUE_TESTS[field]) < 0.5:
+            return False
+        if column.name.unknown and not _may_have_unknown_words(field, column):
+            return False
+        if field == "review_id" and not column.name.means("review"):
+            # Row numbers start again in every file, and a place's id comes in every row.
+            distinct = len(set(column.values))
+            return not column.share(is_small_number) and 2 * distinct > len(column.values)
+        if field == "place_id" and column.share(is_small_number) == 1:
+            return max(map(int, column.values)) > 9_999 or not self._names_places()
+        return self._bears_out(pattern.sign, column)
+
+    def _names_places(self) -> bool:
+        return any(c.name.fits(one) for c in self.free for one in patterns()["place_name"][:3])
+
+    def _bears_out(self, sign: str, column: Column) -> bool:
+        if not sign:
+            return True
+        if sign == "+":
+            # In doubt a bare "name" is the guest's, which must never be stored.
+            has_author = any(c.name.fits(patterns()["guest"][2]) for c in self.free)
+            names = [value for value in column.head if value and "anon" not in value.lower()]
+            in_runs = 2 * sum(map(str.__eq__, names, names[1:])) >= max(len(names), 1)
+            is_few = 0 < len(set(names)) <= len(names) / (2 if has_author else 10)
+            return is_few or (in_runs and (has_author or len(names) >= 6))
+        place = self.taken.get("place_id") or self.taken.get("place_name")
+        keys = place.head if place else [None] * len(column.head)
+        pairs = [(key, value) for key, value in zip(keys, column.head, strict=True) if value]
+        places = len({key for key, _ in pairs})
+        chances, changes = len(pairs) - places, len(set(pairs)) - places
+        if sign == "~":
+            return changes > 0 or (chances < 10 and (not place or chances > 0 or len(pairs) < 10))
+        if sign == "==":
+            return chances >= 4 and changes <= 0.02 * chances
+        return changes <= 0.15 * chances or (place is not None and chances < 8)
+
+
+def _may_have_unknown_words(field: str, column: Column) -> bool:
+    """So that "Guest comments (optional)" is the text, and "review page" is nothing."""
+    if field in ("reply", *BODY):
+        return column.usual_length() >= 15 and column.share(has_spaces) >= 0.6
+    if field in ("rating", "review_date", "title"):
+        return len(column.name.words) > column.name.unknown
+    return field == "room_type"
+
+
+def _is_score(field: str, column: Column) -> bool:
+    return is_field(field) and field not in FIELDS and column.share(is_prose) < 0.5
+
+
+def _has_rating_prefix(column: Column) -> bool:
+    return bool(re.match(r"(?i)(sub.?)?ratings?[_/. ]|place_score_|.*ratingscores/", column.header))
+
+
+def _is_about_scoring(word: str) -> bool:
+    name = read_name(word)
+    return not name.means("aspect") and any(
+        map(name.means, ("rating", "place", "review", "author"))
+    )

@@ -1,0 +1,114 @@
+"""CSV and its relatives, with any separator, line end and rows above the header."""
+
+import csv
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from etl.importing.limits import MOST_BYTES
+from etl.importing.names import count_known
+from etl.importing.tables import HEAD_ROWS, Table, find_header, from_rows, is_blank, unique_headers
+
+# In a tie the comma comes last, because it is also a decimal mark.
+_SEPARATORS = "\t;|,"
+_HEAD_BYTES = 300_000
+_SMALL_BYTES = 2_000_000
+_BAD_QUOTE = "A quotation mark opens a cell and is never closed."
+
+csv.field_size_limit(MOST_BYTES)
+
+
+def read_delimited(name: str, utf8: bytes, path: Path | None) -> Table:
+    """The table in `utf8`. `path` is a file that holds exactly those bytes, if there is one."""
+    head = utf8[:_HEAD_BYTES].decode(errors="ignore")
+    separator = _separator(head)
+    if len(utf8) > _SMALL_BYTES and (table := _read_regular(name, utf8, path, head, separator)):
+        return table
+    lines, rows, faults = [], [], {}
+    for line, row, fault in _rows(utf8.decode(), separator):
+        lines.append(line)
+        rows.append(row)
+        if fault:
+            faults[line] = fault
+    return replace(from_rows(name, rows, lines, faults), is_csv=True)
+
+
+def _separator(head: str) -> str:
+    if stated := re.match(r'\ufeff?"?sep=(.)', head):
+        return stated[1]
+
+    def merit(separator: str) -> tuple[int, bool, int]:
+        rows = [row for _, row, _ in islice(_rows(head, separator), HEAD_ROWS)] or [[]]
+        [(width, alike)] = Counter(map(len, rows)).most_common(1)
+        known = max(map(count_known, rows))
+        return known if known > 1 else 0, width > 1 and len(rows[0]) > 1, alike
+
+    return max(_SEPARATORS, key=merit)
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
+    """Each row that is not blank: its first line, its cells, and what is wrong with it.
+
+    A stray quotation mark spoils only its own line, and never swallows the rows after it.
+    """
+    lines = StringIO(text.removeprefix("\ufeff"), newline="").readlines()
+    at = 0
+    while at < len(lines):
+        start = at
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, strict=True)
+        try:
+            for row in reader:
+                if not is_blank(row):
+                    yield at + 1, row, ""
+                at = start + reader.line_num
+        except csv.Error:
+            at += 1
+            row = next(csv.reader([lines[at - 1].rstrip("\r\n")], delimiter=separator))
+            yield at, row, _BAD_QUOTE if lines[at - 1].count('"') % 2 else ""
+
+
+def _read_regular(
+    name: str, utf8: bytes, path: Path | None, head: str, separator: str
+) -> Table | None:
+    """A large file by DuckDB's strict reader, or None if any row needs the slower care."""
+    first = list(islice(_rows(head, separator), HEAD_ROWS))
+    if not first:
+        return None
+    start, has_header = find_header([row for _, row, _ in first])
+    line, cells, _ = first[start]
+    headers = unique_headers(cells if has_header else [""] * len(cells))
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
+        # DuckDB would take these characters in a name for wildcards.
+        if path is None or re.search(r"[*?\[]", str(path)):
+            path = Path(folder, "table.csv")
+            path.write_bytes(utf8)
+        numbers = range(len(headers))
+        try:
+            rows = connection.sql(
+                f"""
+                from read_csv(
+                    $path, auto_detect = false, compression = 'none', hive_partitioning = false,
+                    delim = $separator, quote = '"', escape = '"', strict_mode = true,
+                    skip = {line - 1}, header = {has_header},
+                    columns = { {f"c{number}": "varchar" for number in numbers} }
+                )
+                where {" or ".join(f"trim(c{number}) <> ''" for number in numbers)}
+                """,
+                params={"path": str(path.resolve()), "separator": separator},
+            ).to_arrow_table()
+        except (duckdb.Error, pa.ArrowException, OSError):
+            return None
+
+    def lines() -> list[int]:
+        return [line for line, _, _ in _rows(utf8.decode(), separator)][start + has_header :]
+
+    return Table(name, headers, rows.columns, lines, has_header, is_csv=True)

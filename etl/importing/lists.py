@@ -1,0 +1,43 @@
+"""Lists that an export spread over numbered columns, such as `subratings/0/name`."""
+
+import re
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from etl.importing.tables import Table, unique_headers
+
+_LABEL = re.compile(r"(?i)(.+)[/.](\d+)[/.](?:name|label)")
+_ITEM = re.compile(r"(?i)(.*(?:tags|cuisines?))[/.]\d+")
+_MOST_LABELS = 40
+
+
+def gather_lists(table: Table) -> Table:
+    """A column per name in a list of names and scores, and one column for a list of tags."""
+    cells = dict(zip(table.headers, table.columns, strict=True))
+    by_lower_case = {header.lower(): header for header in cells}
+    gathered: dict[str, pa.ChunkedArray] = {}
+    for header in table.headers:
+        if header not in cells:
+            continue
+        if item := _ITEM.fullmatch(header):
+            parts = [gathered[item[1]]] if item[1] in gathered else []
+            gathered[item[1]] = pc.binary_join_element_wise(
+                *parts, cells.pop(header).fill_null(""), "|"
+            )
+        elif label := _LABEL.fullmatch(header):
+            entry = header[: label.end(2) + 1].lower()
+            values = [by_lower_case.get(entry + word) for word in ("value", "score", "rating")]
+            names = pc.unique(cells[header]).drop_null().to_pylist()
+            if (value := next(filter(None, values), None)) and len(names) <= _MOST_LABELS:
+                labels, scores = cells[header], cells[value]
+                cells = {key: c for key, c in cells.items() if not key.lower().startswith(entry)}
+                for name in names:
+                    key = f"{label[1]}/{name}"
+                    these = pc.if_else(pc.equal(labels, name), scores, None)
+                    gathered[key] = pc.coalesce(gathered.get(key, these), these)
+    if not gathered:
+        return table
+    cells |= gathered
+    return replace(table, headers=unique_headers(list(cells)), columns=list(cells.values()))

@@ -1,0 +1,101 @@
+"""A table as a file holds it: headers, and cells as text. Nothing is interpreted yet."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from etl.importing.limits import MOST_CELLS, MOST_COLUMNS, refuse
+from etl.importing.names import count_known
+
+HEAD_ROWS = 60
+"""How many rows are searched for the header."""
+
+_VALUE = re.compile(r"[\W\d]+|.*\d{4}.*|.{60,}|.*[.!]", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Table:
+    """`lines()` gives each row's line in the file. It can be slow, so it is asked for only when a
+    row is rejected. `faults` has the reason for each row that could not be split into cells, and
+    `short_rows` those that lacked cells at their end.
+    """
+
+    name: str
+    headers: list[str]
+    columns: list[pa.ChunkedArray]
+    lines: Callable[[], Sequence[int]]
+    has_header: bool = True
+    faults: dict[int, str] = field(default_factory=dict)
+    short_rows: list[int] = field(default_factory=list)
+    is_csv: bool = False
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+
+def is_blank(row: list[str]) -> bool:
+    return not any(map(str.strip, row))
+
+
+def find_header(rows: list[list[str]]) -> tuple[int, bool]:
+    """Where the table starts, below any title rows, and whether that row is a header."""
+    head = rows[:HEAD_ROWS]
+    filled = [[cell for cell in row if cell.strip()] for row in head]
+    usual = Counter(len(row) for row in filled).most_common(1)[0][0]
+    known = [count_known(row) if 2 * len(row) > usual else 0 for row in filled]
+    if max(known) >= 2:
+        return known.index(max(known)), True
+    start = next(index for index, row in enumerate(filled) if 2 * len(row) > usual)
+    return start, bool(known[start]) or not any(_VALUE.fullmatch(c.strip()) for c in filled[start])
+
+
+def unique_headers(cells: Sequence[str]) -> list[str]:
+    """Headers by which a user can name every column, whether blank or repeated."""
+    headers: dict[str, None] = {}
+    for number, cell in enumerate(cells, 1):
+        header = " ".join(cell.split()) or f"column {number}"
+        while header in headers:
+            header = f"{header} ({number})"
+        headers[header] = None
+    return list(headers)
+
+
+def from_rows(name: str, rows: list[list[str]], lines: list[int], faults: dict[int, str]) -> Table:
+    """The table in a sheet's rows, none of which is blank. `faults` is keyed by line."""
+    if not rows:
+        return Table(name, [], [], list)
+    start, has_header = find_header(rows)
+    if has_header:
+        headers = unique_headers(rows[start])
+        start += 1
+    else:
+        headers = unique_headers([""] * Counter(map(len, rows[start:])).most_common(1)[0][0])
+    rows, lines, width = rows[start:], lines[start:], len(headers)
+    if width > MOST_COLUMNS or width * len(rows) > MOST_CELLS:
+        raise refuse(name, f"more than {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells")
+    reasons = {index: faults[line] for index, line in enumerate(lines) if line in faults}
+    short = []
+    for index, row in enumerate(rows):
+        if len(row) == width:
+            continue
+        if not is_blank(row[width:]) or (len(row) == 1 and width > 2):
+            reasons.setdefault(index, f"The table has {width} columns, and this row {len(row)}.")
+        elif len(row) < width:
+            short.append(index)
+        rows[index] = (row + [""] * width)[:width]
+    columns = [text_column([row[index] for row in rows]) for index in range(width)]
+    return Table(name, headers, columns, lambda: lines, has_header, reasons, short)
+
+
+def text_column(cells: Sequence[str | None]) -> pa.ChunkedArray:
+    return pa.chunked_array([[cell or None for cell in cells]], pa.string())
+
+
+def cell_text(value: object) -> str:
+    """A spreadsheet's or JSON's value as a CSV file would have it."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
