@@ -1,0 +1,199 @@
+"""What every chart does: values on hover, zoom, click-through, the keyboard, and export."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from gui import theme
+from gui.widgets.basics import button, column, label, markup
+from gui.wording import as_html
+
+pg.setConfigOptions(antialias=True)
+_ZOOM_KEYS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
+_STEP_KEYS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A point that can be hovered over. Clicking it emits its `target`, if it has one."""
+
+    x: float
+    y: float
+    tip: str
+    target: Any = None
+
+
+class Chart(pg.PlotWidget):
+    """Subclasses draw between `begin` and `finish`, or give the reason why not to `decline`."""
+
+    picked = Signal(object)
+    reach = 40
+    """How many pixels from a mark the pointer still means it."""
+
+    def __init__(self, name: str, **axes: pg.AxisItem) -> None:
+        super().__init__(axisItems=axes, enableMenu=False)
+        self.marks: list[Mark] = []
+        self.table: dict[str, list[Any]] = {}
+        self.legend = markup()
+        self.message = label(role="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.view: pg.ViewBox = self.getPlotItem().getViewBox()
+        self._home = ((0.0, 1.0), (0.0, 1.0))
+        self._positions = np.empty((0, 2))
+        self._pointed: int | None = None
+        self._pressed = QPoint()
+        self._ring = pg.ScatterPlotItem(size=14, brush=None)
+        self._unzoom = button("Reset zoom", self.reset_zoom)
+        self._unzoom.setParent(self)
+        self._unzoom.move(52, 4)
+        self._unzoom.hide()
+        self.setLayout(column(self.message, margin=24))
+        self.setAccessibleName(name)
+        self.setAccessibleDescription("Arrow keys move, Enter opens, plus and minus zoom.")
+        self.setMinimumHeight(200)
+        self.getPlotItem().hideButtons()
+        self.view.setMouseMode(pg.ViewBox.RectMode)
+        self.view.disableAutoRange()
+        self.view.sigRangeChangedManually.connect(self._unzoom.show)
+        self.decline("")
+
+    def begin(self) -> None:
+        colours = theme.current()
+        self.getPlotItem().clear()
+        self.getPlotItem().show()
+        self.message.hide()
+        self.setBackground(colours.card)
+        for side in ("left", "bottom"):
+            axis = self.getPlotItem().getAxis(side)
+            axis.setPen(colours.line)
+            axis.setTickPen(colours.line)
+            axis.setTextPen(colours.muted)
+            axis.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255)
+
+    def decline(self, reason: str) -> None:
+        self.begin()
+        self.marks, self.table, self._positions = [], {}, np.empty((0, 2))
+        self.getPlotItem().hide()
+        self._unzoom.hide()
+        self.name_series([])
+        self.message.setText(reason)
+        self.message.show()
+
+    def finish(self, marks: list[Mark], x: tuple[float, float], y: tuple[float, float]) -> None:
+        """Show the ranges `x` and `y`, unless the user has zoomed in."""
+        self.marks, self._home, self._pointed = marks, (x, y), None
+        self._positions = np.array([(mark.x, mark.y) for mark in marks]).reshape(-1, 2)
+        self._ring.setData([], [])
+        self._ring.setZValue(100)
+        self.addItem(self._ring)
+        if self._unzoom.isHidden():
+            self.reset_zoom()
+
+    def name_series(self, series: list[tuple[str, str]]) -> None:
+        """Fill the legend with each name and its colour."""
+        entries = (
+            f'<nobr><span style="color: {colour}">●</span> {as_html(name[:40])}</nobr>'
+            for name, colour in series
+        )
+        self.legend.setText(" &nbsp;&nbsp; ".join(entries))
+        if self.legend.parent():
+            self.legend.setVisible(bool(series))
+
+    def rule(self, y: float) -> None:
+        """A horizontal grid line."""
+        line = pg.InfiniteLine(y, angle=0, pen=pg.mkPen(theme.faded(theme.current().line, 0.7)))
+        line.setZValue(-10)
+        self.addItem(line)
+
+    def tabulate(self) -> dict[str, list[Any]]:
+        return self.table
+
+    def zoom(self, factor: float) -> None:
+        self.view.scaleBy((factor, factor))
+        self._unzoom.show()
+
+    def reset_zoom(self) -> None:
+        self._unzoom.hide()
+        self.view.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
+
+    def position_of(self, mark: Mark) -> QPoint:
+        return self.mapFromScene(self.view.mapViewToScene(QPointF(mark.x, mark.y)))
+
+    def mark_at(self, position: QPoint) -> int | None:
+        if not self.marks:
+            return None
+        point = self.view.mapSceneToView(self.mapToScene(position))
+        offsets = (self._positions - (point.x(), point.y())) / self.view.viewPixelSize()
+        distances = self.distances(offsets)
+        return int(distances.argmin()) if distances.min() <= self.reach else None
+
+    def distances(self, offsets: np.ndarray) -> np.ndarray:
+        return np.hypot(*offsets.T)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if not event.buttons():
+            self._point_at(self.mark_at(event.position().toPoint()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position().toPoint()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        position = event.position().toPoint()
+        still = (position - self._pressed).manhattanLength() < 5
+        if still and event.button() == Qt.MouseButton.LeftButton:
+            self._pick(self.mark_at(position))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel alone scrolls the page."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _STEP_KEYS and self.marks:
+            start = -1 if self._pointed is None else self._pointed
+            self._point_at((start + _STEP_KEYS[key]) % len(self.marks))
+        elif key in _ZOOM_KEYS:
+            self.zoom(_ZOOM_KEYS[key])
+        elif key == Qt.Key.Key_0:
+            self.reset_zoom()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._pick(self._pointed)
+        else:
+            event.ignore()
+
+    def _point_at(self, index: int | None) -> None:
+        if index == self._pointed:
+            return
+        self._pointed = index
+        if index is None:
+            self._ring.setData([], [])
+            self.viewport().unsetCursor()
+            QToolTip.hideText()
+            return
+        mark = self.marks[index]
+        pen = pg.mkPen(QColor(theme.current().text), width=1.5)
+        self._ring.setData([mark.x], [mark.y], pen=pen)
+        if mark.target is not None:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        where = self.mapToGlobal(self.position_of(mark))
+        QToolTip.showText(where, f"<nobr>{as_html(mark.tip)}</nobr>", self)
+
+    def _pick(self, index: int | None) -> None:
+        if index is not None and self.marks[index].target is not None:
+            QToolTip.hideText()
+            self.picked.emit(self.marks[index].target)

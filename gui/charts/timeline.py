@@ -1,0 +1,154 @@
+"""The positive share over time: one series with its uncertainty and volume, or several."""
+
+from collections.abc import Mapping
+from datetime import date
+from itertools import pairwise
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from gui import theme
+from gui.charts.chart import Chart, Mark
+from gui.queries.timeline import Period
+from gui.widgets.cells import share_in_words
+
+_LABEL_PIXELS = 80
+
+
+class DateAxis(pg.AxisItem):
+    """An axis of day ordinals, which need no time zone and reach back before 1970."""
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[int]]]:
+        first, last = (int(min(max(1, day), date.max.toordinal())) for day in (low, high))
+        wanted = (last - first) / max(1, size / _LABEL_PIXELS)
+        if wanted < 14:
+            step = 7 if wanted < 7 else 14
+            return [(step, [day for day in range(first, last + 1) if day % step == 1])]
+        months = next((n for n in (1, 2, 3, 6, 12, 24, 60, 120) if 30.4 * n >= wanted), 6000)
+        years = range(date.fromordinal(first).year, date.fromordinal(last).year + 1)
+        starts = (
+            date(year, month + 1, 1).toordinal()
+            for year in years
+            for month in range(12)
+            if (12 * year + month) % months == 0
+        )
+        return [(30.4 * months, [day for day in starts if first <= day <= last])]
+
+    def tickStrings(self, values: list[int], scale: float, spacing: float) -> list[str]:
+        form = "%d %b" if spacing < 30 else "%b %Y" if spacing < 360 else "%Y"
+        return [date.fromordinal(int(value)).strftime(form) for value in values]
+
+
+def _middle(period: Period) -> float:
+    return (period.start.toordinal() + period.end.toordinal() + 1) / 2
+
+
+class TimeChart(Chart):
+    """A click emits the series' name and the period."""
+
+    def __init__(self, name: str, counted: str = "opinion") -> None:
+        super().__init__(name, bottom=DateAxis("bottom"))
+        self._counted = counted
+        self.view.setMouseEnabled(y=False)
+        self.getPlotItem().getAxis("left").setWidth(42)
+
+    def present(self, series: Mapping[str, list[Period]], otherwise: str) -> None:
+        """Draw the series, or say `otherwise` if there are no periods at all."""
+        periods = [period for each in series.values() for period in each]
+        if not periods:
+            self.decline(otherwise)
+            return
+        self.begin()
+        alone, colours = len(series) == 1, theme.current().series
+        sure = [period.share for period in periods if period.share.value is not None]
+        lowest = min(
+            (share.interval[0] if alone else share.value or 0 for share in sure), default=0
+        )
+        floor = min(lowest // 0.25 * 0.25, 0.5 if alone else 0.75)
+        ticks = np.arange(
+            1, floor - 0.01, -0.25 if floor < 0.5 else -0.1 if floor < 0.75 else -0.05
+        )
+        self.getPlotItem().getAxis("left").setTicks([[(y, f"{abs(y):.0%}") for y in ticks]])
+        for tick in ticks:
+            self.rule(tick)
+        bottom = floor - (1 - floor) * (0.24 if alone else 0.04)
+        named = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
+        marks = []
+        for name, colour in named:
+            self._draw_line(series[name], colour, band=alone)
+            marks += [
+                self._mark(name, period, bottom, alone)
+                for period in series[name]
+                if alone or period.share.value is not None
+            ]
+        if alone:
+            self._draw_volume(periods, bottom, 0.8 * (floor - bottom))
+        if not sure:
+            self.message.setText(f"Too few {self._counted}s in any {periods[0].unit} to say.")
+            self.message.show()
+        self.name_series([] if alone else named)
+        self.table = tabulate(series)
+        x = (
+            min(period.start for period in periods).toordinal() - 2,
+            max(period.end for period in periods).toordinal() + 3,
+        )
+        y = (bottom, 1 + 0.06 * (1 - floor))
+        self.view.setLimits(xMin=x[0], xMax=x[1], minXRange=7)
+        self.view.setLimits(yMin=y[0], yMax=y[1], minYRange=y[1] - y[0])
+        self.finish(marks, x, y)
+
+    def distances(self, offsets: np.ndarray) -> np.ndarray:
+        """The date matters most, so that anywhere above or below a point means it."""
+        return np.hypot(offsets[:, 0], offsets[:, 1] / 10)
+
+    def _mark(self, name: str, period: Period, bottom: float, alone: bool) -> Mark:
+        heading = period.name if alone else f"{name}, {period.name}"
+        tip = f"{heading}\n{share_in_words(period.share, self._counted)}"
+        height = bottom if period.share.value is None else period.share.value
+        return Mark(_middle(period), height, tip, (name, period))
+
+    def _draw_line(self, periods: list[Period], colour: str, *, band: bool) -> None:
+        sure = [period for period in periods if period.share.value is not None]
+        if not sure:
+            return
+        x, y = np.array([(_middle(period), period.share.value) for period in sure]).T
+        if band:
+            low, high = np.array([period.share.interval for period in sure]).T
+            if len(sure) == 1:
+                self.plot(
+                    [x[0], x[0]], [low[0], high[0]], pen=pg.mkPen(theme.faded(colour, 0.2), width=8)
+                )
+            edges = (pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high))
+            self.addItem(pg.FillBetweenItem(*edges, brush=theme.faded(colour, 0.16)))
+        # A dotted line bridges the periods that have too few opinions.
+        adjacent = [(later.start - earlier.end).days == 1 for earlier, later in pairwise(sure)]
+        if not all(adjacent):
+            self.addItem(pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine)))
+        joins = np.array([*adjacent, False])
+        self.addItem(pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, width=2), connect=joins))
+        self.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
+
+    def _draw_volume(self, periods: list[Period], bottom: float, tallest: float) -> None:
+        counts = np.array([period.count for period in periods])
+        bars = pg.BarGraphItem(
+            x=[_middle(period) for period in periods],
+            width=[0.7 * ((period.end - period.start).days + 1) for period in periods],
+            y0=bottom,
+            height=tallest * counts / counts.max(),
+            pen=pg.mkPen(None),
+            brush=theme.faded(theme.current().muted, 0.3),
+        )
+        self.addItem(bars)
+
+
+def tabulate(series: Mapping[str, list[Period]]) -> dict[str, list]:
+    pairs = [(name, period) for name, periods in series.items() for period in periods]
+    return {
+        "Series": [name for name, _ in pairs],
+        "From": [period.start for _, period in pairs],
+        "To": [period.end for _, period in pairs],
+        "Positive": [period.share.positive for _, period in pairs],
+        "Negative": [period.share.negative for _, period in pairs],
+        "Positive share": [period.share.value for _, period in pairs],
+    }

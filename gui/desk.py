@@ -1,0 +1,184 @@
+"""One open workspace: the sidebar, the filter bar, and the page in front."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from etl.warehouse import prepare
+from gui import theme
+from gui.navigation import DESTINATIONS, Sidebar, listing_of, sidebar_button
+from gui.pages.page import Page
+from gui.queries.places import Contents, contents
+from gui.state import State, preferences
+from gui.widgets.activity import ActivityBar
+from gui.widgets.basics import column, icon_button, label, row
+from gui.widgets.cards import Notice
+from gui.widgets.filter_bar import FilterBar
+from gui.work.loader import Loader
+
+_BLOCKED = (
+    "The warehouse is being written to, by Guestlens or another program. "
+    "This page fills in by itself once that is over."
+)
+
+
+class Desk(QWidget):
+    def __init__(self, folder: Path | None) -> None:
+        super().__init__()
+        self.state = state = State(self, folder)
+        self.pages: dict[str, Page] = {}
+        self.current = ""
+        self._history: list[tuple[str, Any]] = []
+        self._memory = f"workspaces/{state.workspace.folder.as_uri().replace('/', '|')}"
+        self._contents = Loader(self)
+
+        self.theme_button = sidebar_button("Light or dark", "theme-light-dark")
+        self.theme_button.clicked.connect(self._switch_theme)
+        self.sidebar = Sidebar(state, self.theme_button)
+        self.back = icon_button("Back", "arrow-left", self._go_back)
+        self.back.setShortcut(QKeySequence.StandardKey.Back)
+        self.back.setEnabled(False)
+        self.filters = FilterBar(state)
+        self.loading = label(role="muted")
+        top = QFrame()
+        top.setObjectName("topbar")
+        top.setMinimumHeight(48)
+        top.setLayout(row(self.back, (self.filters, 100), None, self.loading, margin=8))
+        self.problem, self.waiting = Notice(closable=True), Notice()
+        self.stack = QStackedWidget()
+        self._opening = label("Opening the workspace…", "muted")
+        self._opening.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.stack.addWidget(self._opening)
+        self.activity = ActivityBar(state)
+        main = column(top, self.problem, self.waiting, (self.stack, 1), self.activity, gap=0)
+        self.setLayout(row(self.sidebar, (main, 1), gap=0))
+
+        self._slow = QTimer(self, singleShot=True, interval=300)
+        self._slow.timeout.connect(lambda: self.loading.setText("Updating…"))
+        self._blocked = self._held_up = ""
+        QShortcut(QKeySequence.StandardKey.Find, self, self._find)
+        state.navigated.connect(self._go)
+        state.outdated.connect(self._outdate)
+        state.failed.connect(self.problem.say)
+        state.told.connect(self.problem.say)
+        state.watcher.held_up.connect(self._hold_up)
+        self._contents.failed.connect(self._fail_to_open)
+        self._contents.blocked.connect(self._block)
+        self._contents.load(self._open_workspace, self._opened)
+
+    @property
+    def page(self) -> Page | None:
+        return self.pages.get(self.current)
+
+    def leave(self) -> None:
+        """Remember where the user was, and stop all work."""
+        if self.page:
+            target = self.page.target if isinstance(self.page.target, str) else None
+            where = {"page": self.current, "target": target, "filters": self.filters.remembered()}
+            preferences().setValue(self._memory, json.dumps(where))
+        for loader in self.findChildren(Loader):
+            loader.cancel()
+        self.state.close()
+
+    def _open_workspace(self) -> Contents:
+        prepare(self.state.workspace)
+        return self._read_contents()
+
+    def _read_contents(self) -> Contents:
+        with self.state.workspace.read() as connection:
+            return contents(connection)
+
+    def _opened(self, held: Contents) -> None:
+        remembered = json.loads(str(preferences().value(self._memory, "{}")))
+        self.state.contents = held
+        self.filters.offer()
+        self.filters.restore(remembered.get("filters", {}))
+        offered = self.sidebar.offer()
+        if remembered.get("page") in offered or (remembered.get("page") == "place" and held.kinds):
+            self._show(remembered["page"], remembered["target"])
+        else:
+            self._show_first(offered)
+        self.state.watcher.start()
+
+    def _fail_to_open(self, sentence: str) -> None:
+        self._opening.setText("This workspace could not be opened.")
+        self.problem.say(sentence)
+
+    def _take_contents(self, held: Contents) -> None:
+        changed_notes, self.state.contents = held.notes != self.state.contents.notes, held
+        self.filters.offer()
+        offered = self.sidebar.offer()
+        if self.current not in offered and not (self.current == "place" and held.kinds):
+            self._history.clear()
+            self._show_first(offered)
+        elif changed_notes and self.page:
+            self.page.reload(False)
+
+    def _show_first(self, offered: list[str]) -> None:
+        if only_place := self.state.contents.only_place:
+            self._show("place", only_place)
+        else:
+            self._show(offered[0], None)
+
+    def _outdate(self, by_user: bool) -> None:
+        for page in self.pages.values():
+            page.stale = True
+        if self.page:
+            self.page.reload(by_user)
+        if not by_user:
+            self._contents.load(self._read_contents, self._take_contents, outdates=False)
+
+    def _go(self, key: str, target: Any) -> None:
+        if self.page and (key, target) != (self.current, self.page.target):
+            self._history.append((self.current, self.page.target))
+        self.problem.say("")
+        self._show(key, target)
+
+    def _go_back(self) -> None:
+        self._show(*self._history.pop())
+
+    def _show(self, key: str, target: Any) -> None:
+        if key not in self.pages:
+            self.pages[key] = page = DESTINATIONS[key].build(self.state)
+            page.loader.blocked.connect(self._block)
+            page.loader.working.connect(partial(self._note_work, key))
+            self.stack.addWidget(page)
+        self.current, page = key, self.pages[key]
+        page.enter(target)
+        if page.stale:
+            page.reload()
+        self.stack.setCurrentWidget(page)
+        self.filters.setVisible(page.filtered)
+        self.back.setEnabled(bool(self._history))
+        kinds = list(self.state.contents.kinds)
+        if key != "place" or len(kinds) == 1:
+            self.sidebar.mark(listing_of(kinds[0]) if key == "place" else key)
+        self._note_work(key, not page.loader.idle)
+
+    def _note_work(self, key: str, working: bool) -> None:
+        if key == self.current:
+            self._slow.start() if working else self._slow.stop()
+            self.loading.clear()
+
+    def _block(self, blocked: bool) -> None:
+        self._blocked = _BLOCKED if blocked else ""
+        self.waiting.say(self._held_up or self._blocked)
+
+    def _hold_up(self, reason: str) -> None:
+        self._held_up = reason
+        self.waiting.say(self._held_up or self._blocked)
+
+    def _find(self) -> None:
+        if search := getattr(self.page, "search", None):
+            search.setFocus()
+            search.selectAll()
+
+    def _switch_theme(self) -> None:
+        theme.apply(theme.DARK if theme.current() is theme.LIGHT else theme.LIGHT)
+        preferences().setValue("theme", theme.current().name)
+        self.state.outdated.emit(True)

@@ -1,0 +1,76 @@
+"""What all pages do: read off the UI thread, and show the result."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from db.workspace import Connection
+from gui.state import State
+from gui.widgets.basics import Line, Part, column, row
+from gui.work.loader import Loader
+
+Reading = Callable[[Connection], Any]
+
+
+class Page(QScrollArea):
+    """A page says what to read in `reading`, and shows what was read in `present`."""
+
+    filtered = True
+    """Whether the filter bar applies."""
+
+    def __init__(self, state: State, title: str = "") -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.state = state
+        self.target: Any = None
+        self.stale = True
+        self.title = Line(title, "title")
+        self.subtitle = Line(role="muted")
+        self.loader = Loader(self)
+        self.loader.failed.connect(state.failed)
+        self.setAccessibleName(title)
+
+    def lay_out(self, *parts: Part, tools: tuple[QWidget, ...] = ()) -> None:
+        heading = row((column(self.title, self.subtitle, gap=0), 1), *tools)
+        layout = column(heading, *parts, gap=12)
+        layout.setContentsMargins(20, 14, 20, 16)
+        sheet = QWidget()
+        sheet.setObjectName("sheet")
+        sheet.setLayout(layout)
+        self.setWidget(sheet)
+
+    def enter(self, target: Any) -> None:
+        """Turn to `target`, such as a place's id."""
+        if target != self.target:
+            self.target, self.stale = target, True
+            self.verticalScrollBar().setValue(0)
+
+    def reload(self, outdates: bool = True) -> None:
+        self.stale = False
+        if reading := self.reading():
+            self.read(self.loader, reading, self.present, outdates=outdates)
+
+    def read(
+        self,
+        loader: Loader,
+        reading: Reading,
+        done: Callable[[Any], object],
+        *,
+        outdates: bool = True,
+    ) -> None:
+        workspace = self.state.workspace
+
+        def work() -> Any:
+            with workspace.read() as connection:
+                return reading(connection)
+
+        loader.load(work, done, outdates=outdates)
+
+    def reading(self) -> Reading | None:
+        """A function for another thread, so it must touch no widget."""
+        return None
+
+    def present(self, data: Any, /) -> None:
+        raise NotImplementedError

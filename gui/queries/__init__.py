@@ -1,0 +1,1 @@
+"""What the pages and reports read from the marts. Nothing here knows Qt."""

@@ -1,0 +1,131 @@
+"""Finding reviews, and marking in them the words that answer the user's question."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from db.workspace import Connection
+from gui.queries.scope import Row, Selection, narrow, rows
+from gui.queries.search import patterns
+
+FIELDS = ("title", "text", "liked", "disliked", "tip")
+_USEFULNESS = "(select score from review_helpfulness where review_id = f.review_id)"
+ORDERS = {
+    "Most useful first": f"{_USEFULNESS} desc",
+    "Newest first": "review_date desc",
+    "Oldest first": "review_date",
+    "Lowest rating first": "rating_of_5, review_date desc",
+    "Highest rating first": "rating_of_5 desc, review_date desc",
+}
+
+
+@dataclass(frozen=True)
+class Span:
+    """Part of a review's field. `kind` is positive, negative or match.
+
+    A span that is `sought` is why the review was found, so an excerpt must show it.
+    """
+
+    field: str
+    start: int
+    end: int
+    kind: str
+    sought: bool = True
+
+
+@dataclass(frozen=True)
+class Found:
+    total: int
+    reviews: list[Row]
+
+
+def find_reviews(
+    connection: Connection, selection: Selection, first: int = 0, most: int = 4
+) -> Found:
+    narrow(connection, selection.scope)
+    return pick_reviews(connection, selection, first, most)
+
+
+def pick_reviews(
+    connection: Connection, selection: Selection, first: int = 0, most: int = 4
+) -> Found:
+    """As `find_reviews`, on a connection that is already narrowed to the selection's scope."""
+    condition, parameters = _condition(selection)
+    connection.execute(
+        f"create or replace temp table found as from seen where {condition}", parameters
+    )
+    [(total,)] = connection.execute("select count(*) from found").fetchall()
+    ids = connection.execute(
+        f"select review_id from found as f order by {ORDERS[selection.order]}, review_id"
+        f" limit {most} offset {first}"
+    ).fetchall()
+    return Found(total, read_reviews(connection, [each for (each,) in ids], selection))
+
+
+def read_reviews(connection: Connection, ids: list[str], selection: Selection) -> list[Row]:
+    """These reviews in this order, each with its `mentions` and its marked `spans`."""
+    if not ids:
+        return []
+    wanted = f"review_id in ({', '.join(f'${n + 1}' for n in range(len(ids)))})"
+    found = rows(
+        connection,
+        f"""
+        select
+            review_id, place_id, name as place_name, review_date, {", ".join(FIELDS)}, reply,
+            reviews.rating, rating_scale, traveller, room_type, helpful_votes, is_cut, polarity
+        from (from reviews where {wanted}) as reviews
+        join places using (place_id)
+        left join (from review_sentiment where {wanted}) using (review_id)
+        """,
+        *ids,
+    )
+    mentions = rows(
+        connection,
+        f"select review_id, aspect, polarity, quote from aspect_mentions where {wanted}",
+        *ids,
+    )
+    searched = [re.compile(pattern) for pattern in patterns(selection.words)]
+    for review in found:
+        review["mentions"] = [each for each in mentions if each["review_id"] == review["review_id"]]
+        review["spans"] = _quoted(review, selection) + [
+            Span(field, *match.span(), "match")
+            for field in FIELDS
+            for pattern in searched
+            for match in pattern.finditer(review[field] or "")
+        ]
+    return sorted(found, key=lambda review: ids.index(review["review_id"]))
+
+
+def _quoted(review: Row, selection: Selection) -> list[Span]:
+    spans = []
+    for mention in review["mentions"]:
+        if mention["aspect"] == selection.aspect and mention["polarity"] != "neutral":
+            for field in FIELDS:
+                if (start := (review[field] or "").find(mention["quote"])) >= 0:
+                    end = start + len(mention["quote"])
+                    spans.append(Span(field, start, end, mention["polarity"]))
+    return spans
+
+
+def _condition(selection: Selection) -> tuple[str, list[Any]]:
+    conditions, parameters = ["true"], list[Any]()
+    if selection.aspect:
+        conditions.append(
+            "review_id in (select review_id from aspect_mentions"
+            " where aspect = ? and coalesce(polarity = ?, polarity != 'neutral'))"
+        )
+        parameters += [selection.aspect, selection.polarity]
+    elif selection.polarity:
+        conditions.append("polarity = ?")
+        parameters.append(selection.polarity)
+    if selection.unanswered:
+        conditions.append("not answered")
+    if searched := patterns(selection.words):
+        holds = f"regexp_matches(concat_ws(' | ', {', '.join(FIELDS)}), ?)"
+        conditions.append(
+            "review_id in (select review_id from reviews"
+            " where place_id in (select place_id from seen)"
+            f" and {' and '.join([holds] * len(searched))})"
+        )
+        parameters += searched
+    return " and ".join(conditions), parameters

@@ -1,0 +1,120 @@
+"""The boxes of a page: cards, headline tiles and notices."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from gui import theme
+from gui.queries.shares import Change
+from gui.widgets.basics import Line, Part, button, column, icon_button, label, row
+from gui.wording import as_html
+
+
+class Card(QFrame):
+    """A titled box. `about` is its help text, where the methods' own terms belong."""
+
+    def __init__(self, title: str, *parts: Part, hint: str = "", about: str = "") -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.title = Line(title, "heading")
+        self.hint = Line(hint, "muted")
+        self.tools = row(gap=4)
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(about)
+        heading = row(self.title, gap=6)
+        if about:
+            mark = label()
+            mark.setToolTip(as_html(about))
+            mark.setPixmap(theme.icon("information-outline").pixmap(15, 15))
+            heading.addWidget(mark)
+        heading.addStretch(1)
+        heading.addLayout(self.tools)
+        self.body = column(*parts, margin=14)
+        if title:
+            self.body.insertLayout(0, column(heading, self.hint, gap=1))
+        self.setLayout(self.body)
+        if not hint:
+            self.hint.hide()
+
+    def explain(self, hint: str) -> None:
+        self.hint.setText(hint)
+        self.hint.setVisible(bool(hint))
+
+
+def change_colour(change: Change) -> str:
+    colours = theme.current()
+    if not change.clear:
+        return colours.muted
+    return colours.good if change.amount > 0 else colours.bad
+
+
+class Tile(QFrame):
+    """A headline figure, which opens what is behind it."""
+
+    clicked = Signal()
+
+    def __init__(self, name: str, action: Callable[[], object]) -> None:
+        super().__init__()
+        self.setObjectName("tile")
+        self.name = label(name, "muted")
+        self.figure = Line("", "figure")
+        self.change = label()
+        self.remark = Line("", "muted")
+        lower = row(self.change, (self.remark, 1), gap=5)
+        self.setLayout(column(self.name, self.figure, lower, gap=2, margin=12))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(action)
+
+    def present(self, figure: str | None, remark: str, change: Change | None = None) -> None:
+        self.figure.setText(figure or "–")
+        self.remark.setText(remark)
+        self.change.setVisible(change is not None)
+        if change:
+            self.change.setText(str(change))
+            self.change.setStyleSheet(f"color: {change_colour(change)}; font-weight: 600")
+        self.setAccessibleName(f"{self.name.text()}: {figure or ''} {change or ''} {remark}")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.clicked.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class Notice(QFrame):
+    """A sentence that the user should not miss. It takes no room while it has nothing to say."""
+
+    def __init__(self, *, closable: bool = False) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._action: Callable[[], object] | None = None
+        self.remedy = button("", self._act, "link")
+        layout = row((self.message, 1), self.remedy)
+        layout.setContentsMargins(12, 7, 8, 7)
+        if closable:
+            layout.addWidget(icon_button("Dismiss", "close", lambda: self.say("")))
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, remedy: str = "", action: Callable[[], object] | None = None) -> None:
+        self.message.setText(text)
+        self.remedy.setText(remedy)
+        self.remedy.setVisible(bool(remedy))
+        self._action = action
+        self.setVisible(bool(text))
+
+    def _act(self) -> None:
+        action = self._action
+        self.say("")
+        if action:
+            action()

@@ -1,0 +1,158 @@
+"""The kinds of table column: how each writes, sorts, exports and paints its values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gui import theme
+from gui.queries.shares import Change, Share
+from gui.widgets.cards import change_colour
+from gui.wording import TOO_FEW, count_of, percent
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class Column:
+    """Text. With no `width`, it shares the spare room. A `link` opens on a single click."""
+
+    key: str
+    title: str
+    width: int = 0
+    write: Callable[[Any], str] = str
+    missing: str = ""
+    link: bool = False
+    about: str = ""
+
+    align = LEFT
+
+    def text(self, value: Any) -> str:
+        return self.missing if value is None else self.write(value)
+
+    def tip(self, value: Any) -> str:
+        return "" if self.width else self.text(value)
+
+    def plain(self, value: Any) -> Any:
+        """The value to sort and export."""
+        return value
+
+    def colour(self, value: Any) -> str:
+        colours = theme.current()
+        if self.plain(value) is None:
+            return colours.muted
+        return colours.accent if self.link else colours.text
+
+    def paint(self, painter: QPainter, box: QRectF, value: Any) -> None:
+        text = " ".join(self.text(value)[:300].split())
+        shown = painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, int(box.width())
+        )
+        painter.setPen(QColor(self.colour(value)))
+        painter.drawText(box, self.align | Qt.TextFlag.TextSingleLine, shown)
+
+
+@dataclass(frozen=True)
+class Number(Column):
+    write: Callable[[Any], str] = "{:,}".format
+    missing: str = "–"
+
+    align = RIGHT
+
+
+@dataclass(frozen=True)
+class Rating(Number):
+    write: Callable[[Any], str] = "{:.1f}".format
+    about: str = "The guests' mean rating, moved to a scale of 1 to 5 whatever the source's scale."
+
+    def tip(self, value: Any) -> str:
+        return "Too few ratings to say" if value is None else ""
+
+
+@dataclass(frozen=True)
+class Difference(Number):
+    write: Callable[[Any], str] = str
+
+    def plain(self, value: Change | None) -> float | None:
+        return value.amount if value else None
+
+    def colour(self, value: Change | None) -> str:
+        return change_colour(value) if value else theme.current().muted
+
+    def tip(self, value: Change | None) -> str:
+        if value is None:
+            return "Too few to say"
+        return "More than chance" if value.clear else "Could be chance"
+
+
+def share_in_words(share: Share, counted: str = "opinion") -> str:
+    if share.value is None:
+        return f"{count_of(share.count, counted)}: {TOO_FEW}"
+    low, high = share.interval
+    return (
+        f"{percent(share.value)} positive, of {count_of(share.count, counted)}\n"
+        f"Likely between {percent(low)} and {percent(high)}"
+    )
+
+
+@dataclass(frozen=True)
+class Positive(Column):
+    """A share, as a figure and a bar of praise against complaint."""
+
+    about: str = "Of the opinions that are positive or negative, the share that is positive."
+
+    def text(self, value: Share | None) -> str:
+        return percent(self.plain(value))
+
+    def tip(self, value: Share | None) -> str:
+        return share_in_words(value or Share())
+
+    def plain(self, value: Share | None) -> float | None:
+        return value.value if value else None
+
+    def paint(self, painter: QPainter, box: QRectF, value: Share | None) -> None:
+        super().paint(painter, box, value)
+        if (share := self.plain(value)) is None:
+            return
+        indent = painter.fontMetrics().horizontalAdvance("100% ") + 2
+        bar = QRectF(box.left() + indent, box.center().y() - 3, box.width() - indent, 6)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(theme.current().bad, 0.55))
+        painter.drawRoundedRect(bar, 3, 3)
+        painter.setBrush(QColor(theme.current().good))
+        painter.drawRoundedRect(bar.adjusted(0, 0, -(1 - share) * bar.width(), 0), 3, 3)
+
+
+@dataclass(frozen=True)
+class Trend(Column):
+    """A small line of shares. All lines have one scale, so that a steep one means a big move."""
+
+    missing: str = "–"
+    about: str = "The positive share from the oldest reviews to the newest."
+
+    def text(self, value: list[float] | None) -> str:
+        return f"From {percent(value[0])} to {percent(value[-1])}" if value else self.missing
+
+    def tip(self, value: list[float] | None) -> str:
+        return self.text(value) if value else "Too few dated reviews to say"
+
+    def plain(self, value: list[float] | None) -> float | None:
+        return value[-1] - value[0] if value else None
+
+    def paint(self, painter: QPainter, box: QRectF, value: list[float] | None) -> None:
+        if not value:
+            super().paint(painter, box, value)
+            return
+        middle, spread = (max(value) + min(value)) / 2, max(0.5, max(value) - min(value))
+        step, scale = box.width() / (len(value) - 1), (box.height() - 10) / spread
+        points = [
+            QPointF(box.left() + index * step, box.center().y() - (share - middle) * scale)
+            for index, share in enumerate(value)
+        ]
+        painter.setPen(QPen(QColor(theme.current().accent), 1.4))
+        painter.drawPolyline(points)
+        painter.setBrush(QColor(theme.current().accent))
+        painter.drawEllipse(points[-1], 1.6, 1.6)

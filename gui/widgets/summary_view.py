@@ -1,0 +1,168 @@
+"""The cards that show a summary, in which every figure opens the reviews behind it."""
+
+from dataclasses import replace
+from typing import Any
+
+from gui.charts.timeline import TimeChart
+from gui.queries.scope import Row, Selection
+from gui.queries.summary import Summary
+from gui.queries.timeline import Period
+from gui.state import State
+from gui.widgets.basics import label
+from gui.widgets.cards import Card, Tile
+from gui.widgets.cells import Column, Difference, Number, Positive, Rating
+from gui.widgets.table import Table
+from gui.wording import TOO_FEW, as_html, aspect_name, count_of, percent
+
+ASPECT_COLUMNS = (
+    Column("name", "Aspect"),
+    Positive("share", "Positive", 130),
+    Difference("change", "Change", 86),
+    Number("praise", "Praise", 66, link=True),
+    Number("complaints", "Complaints", 94, link=True),
+)
+TRAVELLER_COLUMNS = (
+    Column("name", "Traveller type"),
+    Number("reviews", "Reviews", 80),
+    Rating("rating", "Rating", 70),
+    Positive("share", "Positive", 140),
+)
+_OVER_TIME = (
+    "The line is the share of positive opinions among those that are positive or negative, as "
+    "judged from the words alone by a threshold-based Naive Bayes classifier (Tb-NB). The band is "
+    "its 95% interval, and the bars count the reviews. Drag to zoom; click to read the reviews."
+)
+
+
+class SummaryView:
+    """It owns its tiles and cards, and the page arranges them."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.summary: Summary | None = None
+        self.positive = Tile("Positive reviews", lambda: self._open(polarity="positive"))
+        self.rating = Tile("Guest rating", self._open)
+        self.reviews = Tile("Reviews", self._open)
+        self.answered = Tile("Answered", lambda: self._open(unanswered=True))
+
+        self.chart = TimeChart("Positive reviews over time", "review")
+        self.chart.picked.connect(lambda picked: self._open_period(picked[1], None))
+        self.chart_card = Card("Positive reviews over time", (self.chart, 1), about=_OVER_TIME)
+
+        self.strengths, self.weaknesses = (
+            Table(
+                title,
+                (Column("name", title), Positive("share", "Positive", 120), counted),
+                "aspect",
+                fit=True,
+                opens=True,
+            )
+            for title, counted in zip(("Strengths", "Weaknesses"), ASPECT_COLUMNS[3:], strict=True)
+        )
+        self.strengths.opened.connect(lambda row: self._open_aspect(row, "praise"))
+        self.weaknesses.opened.connect(lambda row: self._open_aspect(row, "complaints"))
+        self._no_extremes = label("Too few opinions on any one aspect to say.", "muted", wrap=True)
+        self.extremes_card = Card(
+            "Strengths and weaknesses", self._no_extremes, self.strengths, self.weaknesses, None
+        )
+
+        self.aspects = Table("Aspects", ASPECT_COLUMNS, "aspect", fit=True)
+        self.aspects.opened.connect(self._open_aspect)
+        self.aspects.selected.connect(self._draw_aspect)
+        self.aspects_card = Card(
+            "What guests talk about",
+            self.aspects,
+            None,
+            hint="Choose an aspect to chart it, or a count to read the guests' words",
+        )
+        self.aspect_chart = TimeChart("The chosen aspect over time")
+        self.aspect_chart.picked.connect(self._open_aspect_period)
+        self.aspect_card = Card("Aspects over time", (self.aspect_chart, 1), about=_OVER_TIME)
+
+        self.travellers = Table(
+            "Traveller types", TRAVELLER_COLUMNS, "traveller", fit=True, opens=True
+        )
+        self.travellers.opened.connect(self._open_traveller)
+        self.travellers_card = Card("Traveller types", self.travellers, None)
+
+    def present(self, summary: Summary) -> None:
+        self.summary = summary
+        self._present_tiles(summary)
+        self.chart.present({"Reviews": summary.timeline}, self._why_no_chart("reviews"))
+        self.chart_card.explain(self._chart_hint(summary.timeline, summary.undated))
+        for table, rows in zip((self.strengths, self.weaknesses), summary.extremes(), strict=True):
+            table.present(rows)
+            table.setVisible(bool(rows))
+        self._no_extremes.setVisible(not self.strengths.rows and not self.weaknesses.rows)
+        self.aspects.present(summary.aspects, "No opinion on any aspect was found.")
+        if summary.aspects and not self.aspects.current:
+            self.aspects.select((self.weaknesses.rows or summary.aspects)[0]["aspect"])
+        else:
+            self._draw_aspect(self.aspects.current)
+        self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
+
+    def _present_tiles(self, summary: Summary) -> None:
+        versus, share = summary.comparison.short, summary.share
+        if share.value is None:
+            self.positive.present(None, "not analysed yet" if summary.unread else TOO_FEW)
+        else:
+            remark = versus if summary.share_change else f"of {share.count:,} with an opinion"
+            self.positive.present(percent(share.value), remark, summary.share_change)
+        if summary.rating is None:
+            self.rating.present(None, TOO_FEW)
+        else:
+            remark = versus if summary.rating_change else "mean of the guests' ratings"
+            self.rating.present(f"{summary.rating:.1f} / 5", remark, summary.rating_change)
+        remark = f"{summary.undated:,} undated" if summary.undated else ""
+        remark = versus if summary.reviews_change else remark
+        self.reviews.present(f"{summary.reviews:,}", remark, summary.reviews_change)
+        if summary.answered:
+            waiting = f"{summary.reviews - summary.answered:,} without a reply"
+            self.answered.present(percent(summary.answered / summary.reviews), waiting)
+        else:
+            self.answered.present(None, "no replies in the data")
+        for tile in (self.positive, self.rating, self.reviews):
+            tile.setToolTip(as_html(summary.comparison.long))
+
+    def _why_no_chart(self, things: str) -> str:
+        assert self.summary
+        if not self.summary.reviews:
+            return "There are no reviews for these filters."
+        if self.summary.undated == self.summary.reviews:
+            return "None of these reviews has a date, so there is nothing to chart over time."
+        return f"There are no dated {things} to chart."
+
+    def _chart_hint(self, periods: list[Period], undated: int = 0) -> str:
+        if not periods:
+            return ""
+        left_out = f". Leaves out {count_of(undated, 'undated review')}" if undated else ""
+        return f"By {periods[0].unit}, with the likely range shaded{left_out}"
+
+    def _draw_aspect(self, row: Row | None) -> None:
+        assert self.summary
+        aspect = row["aspect"] if row else ""
+        periods = self.summary.aspect_timelines.get(aspect, [])
+        name = aspect_name(aspect) or "Aspects"
+        self.aspect_card.title.setText(f"{name} over time")
+        self.aspect_card.explain(self._chart_hint(periods))
+        self.aspect_chart.present({name: periods}, self._why_no_chart("opinions"))
+
+    def _open(self, **narrowing: Any) -> None:
+        if self.summary:
+            self._state.show_reviews(replace(Selection(self.summary.scope), **narrowing))
+
+    def _open_aspect(self, row: Row, key: str) -> None:
+        polarity = {"praise": "positive", "complaints": "negative"}.get(key)
+        self._open(aspect=row["aspect"], polarity=polarity)
+
+    def _open_period(self, period: Period, aspect: str | None) -> None:
+        assert self.summary
+        self._open(scope=self.summary.scope.during(period.start, period.end), aspect=aspect)
+
+    def _open_aspect_period(self, picked: tuple[str, Period]) -> None:
+        if self.aspects.current:
+            self._open_period(picked[1], self.aspects.current["aspect"])
+
+    def _open_traveller(self, row: Row) -> None:
+        assert self.summary
+        self._open(scope=replace(self.summary.scope, traveller=row["traveller"]))

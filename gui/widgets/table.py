@@ -1,0 +1,252 @@
+"""A sortable table of rows that keeps its selection and scroll position when they are replaced."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from analysis.text.language import fold
+from gui import theme
+from gui.queries.scope import Row
+from gui.widgets.cells import Column
+from gui.wording import as_html
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self.columns: Sequence[Column] = ()
+        self.rows: list[Row] = []
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
+            return None
+        column = self.columns[index.column()]
+        value = self.rows[index.row()].get(column.key)
+        if role == Role.ToolTipRole:
+            return as_html(tip[:1000]) if (tip := column.tip(value)) else None
+        return column.text(value)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Role.DisplayRole:
+            return column.title
+        if role == Role.ToolTipRole:
+            return as_html(column.about or column.title)
+        return column.align if role == Role.TextAlignmentRole else None
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = theme.current(), option.rect
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours.selected))
+        painter.fillRect(box.x(), box.bottom(), box.width(), 1, theme.faded(colours.line, 0.55))
+        if option.state & QStyle.StateFlag.State_HasFocus and self._table.by_keyboard:
+            painter.setPen(QColor(colours.accent))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        column = self._table.columns[index.column()]
+        value = self._table.rows[index.row()].get(column.key)
+        column.paint(painter, QRectF(box.adjusted(8, 0, -8, 0)), value)
+        painter.restore()
+
+
+class Table(QTableView):
+    """`key` names the field that identifies a row. With `fit`, it is as tall as its rows.
+
+    A row is `opened` by Enter, a double click, or a click on a link. In a table with `opens`,
+    any click does it.
+    """
+
+    opened = Signal(object, str)
+    selected = Signal(object)
+
+    def __init__(
+        self,
+        name: str,
+        columns: Sequence[Column],
+        key: str,
+        *,
+        fit: bool = False,
+        opens: bool = False,
+    ) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.empty = ""
+        self.by_keyboard = False
+        self._key, self._fit, self._opens = key, fit, opens
+        self._given: list[Row] = []
+        self._replacing = False
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self))
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        if fit:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.set_columns(columns)
+        self.clicked.connect(self._click)
+        self.doubleClicked.connect(self._open)
+        self.selectionModel().selectionChanged.connect(self._select)
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return self._model.columns
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows in the order shown."""
+        return self._model.rows
+
+    @property
+    def current(self) -> Row | None:
+        chosen = self.selectionModel().selectedIndexes()
+        return self.rows[chosen[0].row()] if chosen else None
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        if columns == self.columns:
+            return
+        self._model.beginResetModel()
+        self._model.columns, self._model.rows, self._given = columns, [], []
+        self._model.endResetModel()
+        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        for index, column in enumerate(columns):
+            header.setSectionResizeMode(index, modes.Interactive if column.width else modes.Stretch)
+            if column.width:
+                header.resizeSection(
+                    index, column.width * max(self.fontMetrics().height(), 16) // 16
+                )
+
+    def present(self, rows: list[Row], empty: str = "") -> None:
+        """Show these rows, or the sentence `empty` if there are none."""
+        current, scrolled = self.current, self.verticalScrollBar().value()
+        at_column = max(0, self.currentIndex().column())
+        self._given, self.empty, self._replacing = rows, empty, True
+        self._model.beginResetModel()
+        self._model.rows = self._sorted(rows)
+        self._model.endResetModel()
+        if current:
+            self.select(current[self._key], at_column)
+        self._replacing = False
+        self.horizontalHeader().setVisible(bool(rows))
+        if self._fit:
+            heights = len(rows) * self.verticalHeader().defaultSectionSize()
+            self.setFixedHeight(
+                heights + self.horizontalHeader().sizeHint().height() if rows else 70
+            )
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def select(self, key: Any, column: int = 0) -> None:
+        for index, row in enumerate(self.rows):
+            if row[self._key] == key:
+                self.setCurrentIndex(self._model.index(index, column))
+                return
+
+    def tabulate(self) -> dict[str, list[Any]]:
+        """The columns as shown, for export."""
+        return {
+            column.title: [column.plain(row.get(column.key)) for row in self.rows]
+            for index, column in enumerate(self.columns)
+            if not self.isColumnHidden(index)
+        }
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.current().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), flags, self.empty)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.by_keyboard = True
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._open(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.by_keyboard = False
+        is_link = self._is_link(self.indexAt(event.position().toPoint()))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+        super().mouseMoveEvent(event)
+
+    def _sorted(self, rows: list[Row]) -> list[Row]:
+        """By the chosen column, with the rows that have no value last either way."""
+        header = self.horizontalHeader()
+        if not 0 <= header.sortIndicatorSection() < len(self.columns):
+            return rows
+        column = self.columns[header.sortIndicatorSection()]
+        values = [(column.plain(row.get(column.key)), row) for row in rows]
+        known = sorted(
+            (pair for pair in values if pair[0] is not None),
+            key=lambda pair: fold(pair[0]) if isinstance(pair[0], str) else pair[0],
+            reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+        return [row for _, row in known] + [row for value, row in values if value is None]
+
+    def _sort(self, section: int) -> None:
+        self.horizontalHeader().setSortIndicatorShown(section >= 0)
+        self.present(self._given, self.empty)
+        self.scrollToTop()
+
+    def _is_link(self, index: QModelIndex) -> bool:
+        return index.isValid() and (self._opens or self.columns[index.column()].link)
+
+    def _click(self, index: QModelIndex) -> None:
+        if self._is_link(index):
+            self._open(index)
+
+    def _open(self, index: QModelIndex) -> None:
+        self.opened.emit(self.rows[index.row()], self.columns[index.column()].key)
+
+    def _select(self) -> None:
+        if not self._replacing and self.current:
+            self.selected.emit(self.current)

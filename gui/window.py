@@ -1,0 +1,39 @@
+"""The main window, which holds one workspace at a time."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow
+
+from gui import theme
+from gui.desk import Desk
+from gui.state import preferences
+
+
+class Window(QMainWindow):
+    def __init__(self, folder: Path | None) -> None:
+        super().__init__()
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        chosen = theme.THEMES.get(str(preferences().value("theme")))
+        theme.apply(chosen or (theme.DARK if dark else theme.LIGHT))
+        self.setWindowIcon(theme.icon("message-star", theme.LIGHT.accent))
+        self.setMinimumSize(1000, 560)
+        self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.44))
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._open(folder)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        self.desk.leave()
+
+    def _open(self, folder: Path | None) -> None:
+        self.desk = Desk(folder)
+        self.desk.state.workspace_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
+        self.setCentralWidget(self.desk)
+        self.setWindowTitle(f"{self.desk.state.workspace.folder.name} – Guestlens")
+
+    def _switch(self, folder: Path) -> None:
+        self.desk.leave()
+        self._open(folder)

@@ -1,0 +1,63 @@
+"""How figures and names are put on screen and in reports."""
+
+import html
+from datetime import date
+
+TOO_FEW = "too few to say"
+TRAVELLERS = {
+    "business": "Business",
+    "couple": "Couples",
+    "family": "Families",
+    "friends": "Friends and groups",
+    "solo": "Solo travellers",
+}
+_SOURCES = {"booking": "Booking.com", "tripadvisor": "Tripadvisor"}
+_ASPECTS = {
+    "cleaning": "Cleanliness",
+    "hotel": "The hotel overall",
+    "services": "Facilities",
+    "value": "Value for money",
+    "waiting": "Waiting time",
+    "wifi": "Wi-Fi",
+}
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def aspect_name(aspect: str) -> str:
+    return _ASPECTS.get(aspect) or capitalised(aspect)
+
+
+def source_name(source: str) -> str:
+    return _SOURCES.get(source) or capitalised(source)
+
+
+def count_of(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def percent(share: float | None) -> str:
+    return TOO_FEW if share is None else f"{share:.0%}"
+
+
+def day(when: date | None) -> str:
+    return f"{when.day} {when:%b %Y}" if when else "Undated"
+
+
+def period(since: date | None, until: date | None) -> str:
+    if since and until:
+        return f"{day(since)} to {day(until)}"
+    if since or until:
+        return f"From {day(since)}" if since else f"Until {day(until)}"
+    return "All dates"
+
+
+def joined(*parts: object) -> str:
+    return "  ·  ".join(str(part) for part in parts if part)
+
+
+def as_html(text: str) -> str:
+    """Markup that shows `text` as it is, for the places where Qt would interpret it."""
+    return "<span>" + html.escape(text).replace("\n", "<br>") + "</span>"

@@ -1,0 +1,69 @@
+"""Noticing that the workspace changed, whichever program changed it, and catching up."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from db.workspace import Workspace
+from etl.pipeline import is_behind
+from gui.wording import count_of
+from gui.work.job import Job
+from gui.work.loader import Loader
+from gui.work.tasks import WAITING
+
+_MILLISECONDS_BETWEEN_LOOKS = 500
+
+
+class Watcher(QObject):
+    """Looks at the warehouse's stamp and the inbox, neither of which opens the warehouse."""
+
+    written = Signal()
+    started = Signal(Job)
+    held_up = Signal(str)
+    """Why batches wait, or an empty text once they no longer do."""
+
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self.job: Job | None = None
+        self._workspace = workspace
+        self._stamp = workspace.stamp()
+        self._checked: tuple[int, int] | None = None
+        self._check = Loader(self)
+        self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
+        self._timer.timeout.connect(self.look)
+
+    def start(self) -> None:
+        self._stamp = self._workspace.stamp()
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._check.cancel()
+
+    def retry(self) -> None:
+        """Go on with an analysis that failed or was stopped."""
+        self.job, self._checked = None, None
+        self.look()
+
+    def look(self) -> None:
+        stamp, waiting = self._workspace.stamp(), len(self._workspace.inbox.waiting())
+        if stamp != self._stamp:
+            self._stamp = stamp
+            self.written.emit()
+        self.held_up.emit(self._reason(waiting))
+        resting = self.job is None or self.job.status == "done"
+        if resting and self._check.idle and self._checked != (stamp, waiting):
+            self._checked = (stamp, waiting)
+            self._check.load(lambda: is_behind(self._workspace), self._catch_up)
+
+    def _catch_up(self, behind: bool) -> None:
+        if behind:
+            self.job = Job(self, "Analysis", "gui.work.tasks:catch_up", self._workspace.folder)
+            self.started.emit(self.job)
+
+    def _reason(self, waiting: int) -> str:
+        if not (self.job and self.job.active and self.job.message == WAITING):
+            return ""
+        what = f"{count_of(waiting, 'batch', 'batches')} of new reviews" if waiting else "Results"
+        return (
+            f"{what} cannot be stored while another program has the warehouse open. "
+            "Close its connection, and Guestlens carries on by itself. Nothing is lost."
+        )
