@@ -9,7 +9,10 @@ from db.errors import WarehouseBusy
 from db.progress import Progress, silent
 from db.workspace import Workspace
 
-STEPS = ("cleaning",)
+STEPS = (
+    "cleaning",
+    "sentiment",
+)
 """The modules of `etl.steps`, in the order in which they run. Each has `run(job)`."""
 
 _SECONDS_BETWEEN_LOOKS = 0.5

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,8 +35,14 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def _empty_workspace(tmp_path_factory):
+    return open_workspace(tmp_path_factory.mktemp("empty"))
+
+
 @pytest.fixture
-def workspace(tmp_path):
+def workspace(tmp_path, _empty_workspace):
+    shutil.copytree(_empty_workspace.folder, tmp_path / "workspace")
     return open_workspace(tmp_path / "workspace")
 
 

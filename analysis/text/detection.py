@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -66,8 +67,9 @@ def _detect(text: str, stated: str | None) -> str:
 @cache
 def _known_words(code: str) -> frozenset[str]:
     known = language(code)
-    lists = [*known.lists.values(), *(w for kind in known.aspects.values() for w in kind.values())]
-    return frozenset(fold(word) for entries in lists for word in " ".join(entries).split())
+    entries = [*known.words("stop"), *known.words("negations"), *chain(*known.aspects.values())]
+    entries += [*known.words("positive"), *known.words("negative"), *known.words("score_titles")]
+    return frozenset(map(fold, _WORD.findall(" ".join(entries))))
 
 
 @cache

@@ -1,8 +1,9 @@
 """What is known about a language.
 
 A fully supported language is a file `languages/<code>.toml`, whose lists are words separated by
-white space, with `_` inside a phrase. Any other language gets a Snowball stemmer and a public
-stop word list where those exist, and nothing that belongs to another language.
+white space, with `_` inside a phrase. Opinion and aspect words stand for every word with their
+stem, unless they start with `=`. Any other language gets a Snowball stemmer and a public stop
+word list where those exist, and nothing that belongs to another language.
 """
 
 import tomllib
@@ -36,7 +37,7 @@ class Language:
     name: str
     lists: dict[str, tuple[str, ...]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
-    aspects: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
+    aspects: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def words(self, list_name: str) -> tuple[str, ...]:
         return self.lists.get(list_name, ())
@@ -55,8 +56,8 @@ def language(code: str) -> Language:
 
         return Language(code, code, {"stop": tuple(stopwordsiso.stopwords(code))})
     data = tomllib.loads((FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
-    aspects = {kind: _split(lists) for kind, lists in data.get("aspects", {}).items()}
-    return Language(code, data["name"], _split(data["words"]), data.get("spellings", {}), aspects)
+    lists, aspects = _split(data["words"]), _split(data["aspects"])
+    return Language(code, data["name"], lists, data.get("spellings", {}), aspects)
 
 
 def _split(lists: dict[str, str]) -> dict[str, tuple[str, ...]]:

@@ -71,8 +71,31 @@ class Vocabulary:
 
     def listed(self, list_name: str) -> np.ndarray:
         """Which words are in one of the language's word lists, accents aside."""
-        listed = {fold(word) for word in self.language.words(list_name)}
-        return np.fromiter((word in listed for word in self.folded), bool, len(self.words))
+        listed = np.zeros(len(self.words), bool)
+        for forms in self.forms(self.language.words(list_name), exact=True):
+            listed[forms] = True
+        return listed
+
+    def forms(self, words: Sequence[str], *, exact: bool) -> list[list[int]]:
+        """For each word, the ids of those with its stem or, if `exact`, with its letters."""
+        if exact:
+            return [self._by_letters.get(fold(word), []) for word in words]
+        return [self._by_stem.get(stem, []) for stem in self.language.stem(words)]
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[int]]:
+        return _positions(self.folded)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[int]]:
+        return _positions([self.stems[stem] for stem in self.stem_ids.tolist()])
+
+
+def _positions(keys: list[str]) -> dict[str, list[int]]:
+    positions: dict[str, list[int]] = {}
+    for position, key in enumerate(keys):
+        positions.setdefault(key, []).append(position)
+    return positions
 
 
 @dataclass(frozen=True, eq=False)

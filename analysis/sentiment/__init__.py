@@ -1,0 +1,1 @@
+"""Sentiment: threshold-based Naive Bayes, as published and as mended."""

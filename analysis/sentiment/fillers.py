@@ -1,0 +1,58 @@
+"""Texts that say less than they seem to: "Nothing", and the titles that Booking makes up."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analysis.text.clauses import count_in
+from analysis.text.cleaning import Kind
+from analysis.text.corpus import PARTS, TEXT, TITLE, Corpus
+from analysis.text.language import SUPPORTED, language
+from analysis.text.tokens import Tokens
+
+_LONGEST_FILLER = 12
+
+
+def says_nothing(tokens: Tokens) -> np.ndarray:
+    """Which texts are a short way to say "nothing" or "nothing to complain about"."""
+    vocabulary = tokens.vocabulary
+    is_word = vocabulary.kinds == Kind.WORD
+    return _made_of(tokens, vocabulary.listed("no_complaint") | ~is_word, "nothing")
+
+
+def says_all_was_well(tokens: Tokens) -> np.ndarray:
+    """Which texts are a short way to say "everything was fine"."""
+    vocabulary = tokens.vocabulary
+    is_word = vocabulary.kinds == Kind.WORD
+    allowed = (vocabulary.listed("no_complaint") & ~vocabulary.is_negation) | ~is_word
+    return _made_of(tokens, allowed, "everything", "positive")
+
+
+def has_made_up_title(corpus: Corpus) -> np.ndarray:
+    """Which reviews have Booking's word for their rating as a title. It is not the guest's."""
+    texts = corpus.tokens.texts
+    titles = texts.take(np.arange(TITLE, len(texts), len(PARTS)))
+    plain = pc.utf8_lower(pc.utf8_trim_whitespace(titles))
+    is_listed = pc.is_in(plain, _score_titles()).to_numpy(zero_copy_only=False)
+    return is_listed & (np.diff(corpus.tokens.offsets)[TEXT :: len(PARTS)] == 0)
+
+
+def _made_of(tokens: Tokens, allowed: np.ndarray, *needed: str) -> np.ndarray:
+    sizes = np.diff(tokens.offsets)
+    numbers = np.flatnonzero((sizes > 0) & (sizes <= _LONGEST_FILLER))
+    short = tokens.take(numbers)
+    fits = count_in(~allowed[short.ids], short.offsets) == 0
+    for list_name in needed:
+        fits &= count_in(tokens.vocabulary.listed(list_name)[short.ids], short.offsets) > 0
+    found = np.zeros(len(tokens), bool)
+    found[numbers[fits]] = True
+    return found
+
+
+@cache
+def _score_titles() -> pa.Array:
+    """In every language, since the title follows the reader's and not the guest's."""
+    titles = [title for code in SUPPORTED for title in language(code).words("score_titles")]
+    return pa.array(titles, pa.large_string())

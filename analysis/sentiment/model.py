@@ -1,0 +1,99 @@
+"""One language's sentiment model: term weights and a threshold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from analysis.sentiment.terms import key, split_key, term_keys
+from analysis.text.tokens import Tokens
+
+# A span holds an opinion if one token weighs this much, or if its score is this far from 0.
+STRONG_WEIGHT = 1.5
+_CLEAR_SCORE = 1.0
+
+
+def damping(sizes: np.ndarray) -> np.ndarray:
+    """What a span's sum of weights is divided by, so that length alone makes no score extreme."""
+    return np.sqrt(sizes + 2)
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """The score of each span, centred so that 0 is the threshold, and whether it has an opinion."""
+
+    scores: np.ndarray
+    is_opinion: np.ndarray
+
+    @property
+    def polarities(self) -> pa.Array:
+        names = pa.array(["negative", "positive", "neutral"])
+        return names.take(np.where(self.is_opinion, self.scores > 0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class SentimentModel:
+    """`keys` are terms made of the words and stems in `pieces`; see `analysis.sentiment.terms`."""
+
+    pieces: pa.Array
+    keys: np.ndarray
+    weights: np.ndarray
+    threshold: float = 0.0
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(self.keys)
+
+    def weights_of(self, keys: np.ndarray) -> np.ndarray:
+        """The weight of each term, which is 0 for an unknown one."""
+        return np.append(self.weights, np.float32(0))[self._index.get_indexer(keys)]
+
+    def token_weights(self, tokens: Tokens) -> np.ndarray:
+        """For each token, the sum of the weights of the terms that it ends."""
+        return np.sum([self.weights_of(keys) for keys in term_keys(tokens, self.pieces)], axis=0)
+
+    def opinions(self, weights: np.ndarray, offsets: np.ndarray) -> Opinions:
+        """The opinion of each span between `offsets`, from the `token_weights`."""
+        sizes = np.diff(offsets)
+        spans = np.repeat(np.arange(len(sizes)), sizes)
+        sums = np.bincount(spans, weights, len(sizes))
+        scores = np.where(sums != 0, sums / damping(sizes) - self.threshold, 0.0)
+        strong = np.bincount(spans[np.abs(weights) >= STRONG_WEIGHT], minlength=len(sizes))
+        return Opinions(scores, (strong > 0) | (np.abs(scores) >= _CLEAR_SCORE))
+
+    def read(self, tokens: Tokens, offsets: np.ndarray | None = None) -> Opinions:
+        """The opinion of each text, or of other spans such as `tokens.sentence_offsets()`."""
+        spans = tokens.offsets if offsets is None else offsets
+        return self.opinions(self.token_weights(tokens), spans)
+
+    def strongest(self, count: int) -> "SentimentModel":
+        """The model with only its weightiest terms, and only the pieces that they use."""
+        kept = np.argsort(-np.abs(self.weights), kind="stable")[:count]
+        form, *units = split_key(self.keys[kept])
+        is_used = np.zeros(len(self.pieces) + 1, bool)
+        is_used[0] = is_used[np.concatenate(units) // 2] = True
+        numbers = np.cumsum(is_used) - 1
+        before, last = (2 * numbers[unit // 2] + unit % 2 for unit in units)
+        pieces = self.pieces.filter(is_used[1:])
+        return SentimentModel(pieces, key(form, before, last), self.weights[kept], self.threshold)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """Sorted keys are stored as steps, which compress well."""
+        order = np.argsort(self.keys)
+        return {
+            "pieces": np.frombuffer(" ".join(self.pieces.to_pylist()).encode(), np.uint8),
+            "key_steps": np.diff(self.keys[order], prepend=0),
+            "weights": self.weights[order].astype(np.float16),
+            "threshold": np.array(self.threshold),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "SentimentModel":
+        return cls(
+            pa.array(arrays["pieces"].tobytes().decode().split(" "), pa.string()),
+            np.cumsum(arrays["key_steps"]),
+            arrays["weights"].astype(np.float32),
+            float(arrays["threshold"]),
+        )

@@ -1,0 +1,60 @@
+"""The terms that carry opinion, as integer keys.
+
+Each token ends up to four terms: its word, its stem, the pair with the stem before it, and the
+pair with the stem two back. A negated word is another term than a plain one. No pair crosses a
+clause, so the weights of any span's tokens simply add up.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analysis.text.clauses import clause_starts, negated
+from analysis.text.tokens import Tokens, Vocabulary
+
+WORD, STEM, PAIR, SKIP_PAIR = range(4)
+_UNIT_BITS = 28
+_CLAUSE_START = 1
+
+
+def unit(piece: np.ndarray | int, is_negated: np.ndarray | bool) -> np.ndarray:
+    """A word or stem, by its number among a model's `pieces`, with or without negation."""
+    return 2 * np.asarray(piece, np.int64) + is_negated + 2
+
+
+def key(form: np.ndarray | int, before: np.ndarray | int, last: np.ndarray) -> np.ndarray:
+    return (form << 2 * _UNIT_BITS) | (before << _UNIT_BITS) | last
+
+
+def split_key(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The form and the two units of each key. A unit below 2 is no word."""
+    mask = (1 << _UNIT_BITS) - 1
+    return keys >> 2 * _UNIT_BITS, (keys >> _UNIT_BITS) & mask, keys & mask
+
+
+def with_vocabulary(pieces: pa.Array, vocabulary: Vocabulary) -> pa.Array:
+    """`pieces` followed by the words and stems that it lacks, so that its keys stay valid."""
+    more = pa.array([*vocabulary.stems, *vocabulary.folded], pa.string())
+    return pc.unique(pa.concat_arrays([pieces, more]))
+
+
+def term_keys(tokens: Tokens, pieces: pa.Array) -> list[np.ndarray]:
+    """For each of the four forms, the key of the term that each token ends, or 0 for none."""
+    vocabulary = tokens.vocabulary
+
+    def numbers(texts: list[str]) -> np.ndarray:
+        found = pc.index_in(pa.array(texts, pa.string()), pieces)
+        return found.fill_null(len(pieces)).to_numpy()
+
+    starts = clause_starts(tokens)
+    is_negated = negated(tokens, starts)
+    words = unit(numbers(vocabulary.folded)[tokens.ids], is_negated)
+    stems = unit(numbers(vocabulary.stems)[vocabulary.stem_ids][tokens.ids], is_negated)
+    before = np.where(starts, _CLAUSE_START, np.roll(stems, 1))
+    has_two_before = ~starts & ~np.roll(starts, 1)
+    return [
+        key(WORD, 0, words),
+        key(STEM, 0, stems),
+        key(PAIR, before, stems),
+        key(SKIP_PAIR, np.roll(stems, 2), stems) * has_two_before,
+    ]

@@ -1,0 +1,1 @@
+"""Measurements on the real data in ../shared. Run each as `python -m benchmarks.<name>`."""

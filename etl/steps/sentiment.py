@@ -1,0 +1,110 @@
+"""Each review's sentiment and aspect mentions."""
+
+import numpy as np
+import pyarrow as pa
+
+from analysis.aspects.lexicon import WordEdit
+from analysis.aspects.mentions import find_mentions
+from analysis.errors import TooFewReviews
+from analysis.sentiment.reading import Reading
+from analysis.sentiment.starter import model_of, starter_model
+from analysis.sentiment.training import FEWEST_PER_LABEL, examples, learn
+from analysis.text.corpus import Corpus
+from analysis.text.language import SUPPORTED, UNKNOWN, language
+from etl.aspect_words import word_edits
+from etl.jobs import Job
+from etl.results import Arrays, replace_rows, store_models
+
+# Below this many reviews a fit is too quick to be worth putting off.
+_ALWAYS_REFIT_BELOW = 5_000
+_GROWTH_BEFORE_REFIT = 1.25
+_MOST_TRAINING_TOKENS = 1_500_000
+
+
+def run(job: Job) -> None:
+    job.progress("Reading sentiment and aspects")
+    with job.workspace.read() as connection:
+        edits = word_edits(connection)
+        totals = dict(
+            connection.execute(
+                "select language, count(*) from results.cleaned_reviews group by language"
+            ).fetchall()
+        )
+    stored = job.models()
+    fitted: dict[str, Arrays] = {}
+    sentiments, mentions = [], []
+    for code, corpus in job.changed().items():
+        if _is_due(totals[code], stored.get(code)):
+            whole = corpus if len(corpus) >= totals[code] else job.everything()[code]
+            if arrays := _fit(whole, job):
+                corpus, fitted[code] = whole, arrays
+        model = model_of(code, stored | fitted)
+        done = 0
+        for piece in corpus.slices():
+            if len(corpus) >= _ALWAYS_REFIT_BELOW:
+                job.progress(f"Scoring sentiment and aspects: {done:,} of {len(corpus):,} done")
+            done += len(piece)
+            sentiment, found = _results(Reading.of(piece, model), edits)
+            sentiments.append(sentiment)
+            mentions.append(found)
+
+    with job.storing(_notes(totals, set(stored | fitted))) as connection:
+        store_models(connection, job.step, fitted)
+        if sentiments:
+            scored = pa.concat_tables(sentiments)
+            ids = scored.select(["review_id"])
+            replace_rows(connection, "review_sentiment", scored, within=ids)
+            replace_rows(connection, "aspect_mentions", pa.concat_tables(mentions), within=ids)
+
+
+def _is_due(total: int, stored: Arrays | None) -> bool:
+    if total < FEWEST_PER_LABEL:
+        return False
+    if stored is None or total < _ALWAYS_REFIT_BELOW:
+        return True
+    return bool(total >= stored["reviews"] * _GROWTH_BEFORE_REFIT)
+
+
+def _fit(corpus: Corpus, job: Job) -> Arrays | None:
+    if len(corpus) >= _ALWAYS_REFIT_BELOW:
+        job.progress(f"Learning sentiment from {len(corpus):,} reviews in {corpus.language.name}")
+    try:
+        model = learn(examples(corpus, _MOST_TRAINING_TOKENS), starter_model(corpus.language.code))
+    except TooFewReviews:
+        return None
+    return model.to_arrays() | {"reviews": np.array(len(corpus))}
+
+
+def _results(reading: Reading, edits: list[WordEdit]) -> tuple[pa.Table, pa.Table]:
+    ids = pa.array(reading.corpus.reviews["review_id"])
+    opinions = reading.reviews()
+    sentiment = pa.table(
+        {
+            "review_id": ids,
+            "language": pa.repeat(reading.corpus.language.code, len(ids)),
+            "score": opinions.scores,
+            "polarity": opinions.polarities,
+        }
+    )
+    found = find_mentions(reading, edits)
+    return sentiment, found.append_column("review_id", ids.take(found["review"])).drop("review")
+
+
+def _notes(totals: dict[str, int], learned: set[str]) -> list[str]:
+    notes = []
+    commonest = max(totals, key=totals.__getitem__, default=UNKNOWN)
+    if commonest in SUPPORTED and commonest not in learned:
+        notes.append(
+            f"There are too few reviews in {language(commonest).name} to learn sentiment from "
+            f"(it takes {FEWEST_PER_LABEL} positive and {FEWEST_PER_LABEL} negative texts), "
+            "so the starter model scored them."
+        )
+    unread = {code: n for code, n in totals.items() if code not in {*SUPPORTED, *learned, UNKNOWN}}
+    if unread:
+        codes = sorted(unread, key=unread.__getitem__, reverse=True)
+        notes.append(
+            f"Reviews in languages with too few to learn sentiment from ({', '.join(codes[:5])}"
+            f"{' and others' if codes[5:] else ''}) count as neutral, bar their emoji: "
+            f"{sum(unread.values()):,} in all."
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""Rebuilding what ships with the product. Run each as `python -m scripts.<name>`."""
