@@ -53,6 +53,8 @@ class Inbox:
         from db.batches import conform
 
         table = conform(rows).replace_schema_metadata({"origin": origin, "run_id": run_id})
+        empty = [name for name in table.column_names[1:] if table[name].null_count == len(table)]
+        table = table.drop_columns(empty)
         path = self.folder / f"{new_id()}.parquet"
         unfinished = path.with_suffix(".part")
         try:

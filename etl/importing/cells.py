@@ -76,7 +76,7 @@ class Stay(NamedTuple):
 
 def read_number(text: str) -> float | None:
     try:
-        number = float(text.replace(",", ".").replace("−", "-"))
+        number = float(text.replace(",", ".").replace("−", "-").replace("_", "?"))
     except ValueError:
         return None
     return number if math.isfinite(number) else None
@@ -87,7 +87,10 @@ def read_count(text: str) -> int | None:
     found = re.fullmatch(
         r"[^\d-]*(\d{1,3}(?:[,.' \xa0\u202f]\d{3}){1,2}|\d{1,9})(?:[.,]0+)?\D*", text
     )
-    return int(re.sub(r"\D", "", found[1])) if found else None
+    if found:
+        return int(re.sub(r"\D", "", found[1]))
+    number = read_number(text)
+    return int(number) if number is not None and number.is_integer() and 0 <= number < 1e9 else None
 
 
 def read_nights(text: str) -> int | None:

@@ -155,6 +155,8 @@ class _Choice:
                 del self.taken["text"]
             elif is_bare and text.usual_length() < 80:
                 self.taken["title"] = self.taken.pop("text")
+            elif text.values and text.share(has_spaces) < 0.3:
+                del self.taken["text"]
         # Tripadvisor shows an author's helpful votes right after the author's contributions.
         votes, total = self.taken.get("helpful_votes"), self.taken.get("author_review_count")
         if (
@@ -164,7 +166,7 @@ class _Choice:
             and "author_helpful_votes" not in self.taken
             and not votes.name.means("review")
             and total.name.means("contributions")
-            and self.columns.index(votes) == self.columns.index(total) + 1
+            and abs(self.columns.index(votes) - self.columns.index(total)) == 1
         ):
             self.taken["author_helpful_votes"] = self.taken.pop("helpful_votes")
         for field in ("review_id", "place_id"):

@@ -88,7 +88,7 @@ class Conversion:
         elif self.verbatim:
             self.fields[field] = texts.blank(column, pc.equal(column, ""))
         elif field in PROSE:
-            self.fields[field] = texts.tidy_prose(column)
+            self.fields[field] = texts.tidy(column, prose=True)
         elif field.endswith("_id") and self.taken[field].share(re.compile(r"\d+\.0").fullmatch):
             self.fields[field] = pc.replace_substring_regex(texts.tidy(column), r"\.0$", "")
         else:
@@ -204,8 +204,8 @@ class Conversion:
         is_doubtful = self.taken.keys() & {"liked", "disliked"} and not self.verbatim
         if self.strict and is_doubtful and len(self.table) < _ROWS_TO_TRUST_A_LOW_SCALE:
             raise Unsettled(
-                f"No rating in {self.table.name} is above 5, so they could be out of 5 or out of "
-                "10. Add --scale 5 or --scale 10.",
+                f"No rating in {self.table.name} is above 5, so they could be out of 5 or 10.",
+                "Add --scale 5 or --scale 10.",
                 "scale",
             )
         return 5

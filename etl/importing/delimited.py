@@ -1,5 +1,6 @@
 """CSV and its relatives, with any separator, line end and rows above the header."""
 
+import codecs
 import csv
 import re
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from etl.importing.limits import MOST_BYTES
 from etl.importing.names import count_known
@@ -26,14 +28,10 @@ _BAD_QUOTE = "A quotation mark opens a cell and is never closed."
 csv.field_size_limit(MOST_BYTES)
 
 
-def read_delimited(name: str, utf8: bytes, path: Path | None) -> Table:
-    """The table in `utf8`. `path` is a file that holds exactly those bytes, if there is one."""
-    head = utf8[:_HEAD_BYTES].decode(errors="ignore")
-    separator = _separator(head)
-    if len(utf8) > _SMALL_BYTES and (table := _read_regular(name, utf8, path, head, separator)):
-        return table
+def read_delimited(name: str, text: str) -> Table:
+    separator = _separator(text[:_HEAD_BYTES])
     lines, rows, faults = [], [], {}
-    for line, row, fault in _rows(utf8.decode(), separator):
+    for line, row, fault in _rows(text, separator):
         lines.append(line)
         rows.append(row)
         if fault:
@@ -76,10 +74,18 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
             yield at, row, _BAD_QUOTE if lines[at - 1].count('"') % 2 else ""
 
 
-def _read_regular(
-    name: str, utf8: bytes, path: Path | None, head: str, separator: str
-) -> Table | None:
-    """A large file by DuckDB's strict reader, or None if any row needs the slower care."""
+def read_large_and_regular(name: str, utf8: bytes, path: Path | None) -> Table | None:
+    """The same table several times as fast, or None unless DuckDB's strict reader takes it whole.
+
+    `path` is a file that holds exactly these bytes, if there is one.
+    """
+    if len(utf8) < _SMALL_BYTES:
+        return None
+    try:
+        head = codecs.getincrementaldecoder("utf-8")().decode(utf8[:_HEAD_BYTES])
+    except UnicodeDecodeError:
+        return None
+    separator = _separator(head)
     first = list(islice(_rows(head, separator), HEAD_ROWS))
     if not first:
         return None
@@ -91,7 +97,6 @@ def _read_regular(
         if path is None or re.search(r"[*?\[]", str(path)):
             path = Path(folder, "table.csv")
             path.write_bytes(utf8)
-        numbers = range(len(headers))
         try:
             rows = connection.sql(
                 f"""
@@ -99,9 +104,8 @@ def _read_regular(
                     $path, auto_detect = false, compression = 'none', hive_partitioning = false,
                     delim = $separator, quote = '"', escape = '"', strict_mode = true,
                     skip = {line - 1}, header = {has_header},
-                    columns = { {f"c{number}": "varchar" for number in numbers} }
+                    columns = { {f"c{number}": "varchar" for number in range(len(headers))} }
                 )
-                where {" or ".join(f"trim(c{number}) <> ''" for number in numbers)}
                 """,
                 params={"path": str(path.resolve()), "separator": separator},
             ).to_arrow_table()
@@ -111,4 +115,15 @@ def _read_regular(
     def lines() -> list[int]:
         return [line for line, _, _ in _rows(utf8.decode(), separator)][start + has_header :]
 
-    return Table(name, headers, rows.columns, lines, has_header, is_csv=True)
+    return Table(name, headers, _without_blanks(rows).columns, lines, has_header, is_csv=True)
+
+
+def _without_blanks(rows: pa.Table) -> pa.Table:
+    blank = pa.repeat(True, len(rows))
+    for column in sorted(
+        rows.columns, key=lambda column: (column.null_count, column.get_total_buffer_size())
+    ):
+        is_space = pc.equal(pc.utf8_trim_whitespace(column), "").fill_null(True)
+        if not pc.any(blank := pc.and_(blank, is_space)).as_py():
+            return rows
+    return rows.filter(pc.invert(blank))

@@ -22,7 +22,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from db.errors import GuestlensError
-from etl.importing.delimited import read_delimited
+from etl.importing.delimited import read_delimited, read_large_and_regular
 from etl.importing.limits import MOST_BYTES, MOST_CELLS, refuse
 from etl.importing.nested import from_records, read_json
 from etl.importing.tables import Table, cell_text, from_rows, is_blank, text_column, unique_headers
@@ -35,6 +35,7 @@ SUFFIXES = (
 """What is taken from a folder or an archive. A file that is named by itself may have any name."""
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
 _UNPACKERS: dict[bytes, Callable[[BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -93,10 +94,16 @@ def tables_in(document: Document) -> list[Table]:
             return [_read_parquet(name, content)]
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _read_workbook(name, content)
-        utf8 = _as_utf8(content)
-        if re.match(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])', utf8):
+        if not _JSON.match(content) and (
+            table := read_large_and_regular(name, content, document.path)
+        ):
+            return [table]
+        text = _decode(content)
+        utf8 = text.encode()
+        if _JSON.match(utf8):
             return [read_json(name, utf8)]
-        return [read_delimited(name, utf8, document.path if utf8 is content else None)]
+        recoded = utf8 != content and read_large_and_regular(name, utf8, None)
+        return [recoded or read_delimited(name, text)]
 
 
 @contextmanager
@@ -156,11 +163,12 @@ def _drain(name: str, stream: IO[bytes]) -> bytes:
     return content.getvalue()
 
 
-def _as_utf8(content: bytes) -> bytes:
-    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    if not (best := readings.best()):
+def _decode(content: bytes) -> str:
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
+    if not readings:
         raise ValueError("it is not text")
-    return content if "utf_8" in best.could_be_from_charset else str(best).encode()
+    # Reviews that a scraper garbled can make valid UTF-8 look the worse reading.
+    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
 
 
 def _read_parquet(name: str, content: bytes) -> Table:

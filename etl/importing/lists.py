@@ -29,9 +29,10 @@ def gather_lists(table: Table) -> Table:
         elif label := _LABEL.fullmatch(header):
             entry = header[: label.end(2) + 1].lower()
             values = [by_lower_case.get(entry + word) for word in ("value", "score", "rating")]
-            names = pc.unique(cells[header]).drop_null().to_pylist()
+            labels = pc.utf8_trim_whitespace(cells[header])
+            names = pc.unique(labels).drop_null().to_pylist()
             if (value := next(filter(None, values), None)) and len(names) <= _MOST_LABELS:
-                labels, scores = cells[header], cells[value]
+                scores = cells[value]
                 cells = {key: c for key, c in cells.items() if not key.lower().startswith(entry)}
                 for name in names:
                     key = f"{label[1]}/{name}"

@@ -15,9 +15,12 @@ DATE_ORDERS = ("day-first", "month-first")
 class Unsettled(GuestlensError):
     """A file leaves something open. `option` names the field of `Options` that settles it."""
 
-    def __init__(self, message: str, option: str = "columns") -> None:
-        super().__init__(message)
-        self.option = option
+    def __init__(self, cause: str, advice: str, option: str) -> None:
+        super().__init__(cause, advice, option)
+        self.cause, self.advice, self.option = cause, advice, option
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.advice}"
 
 
 @dataclass(frozen=True)

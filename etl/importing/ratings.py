@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from etl.importing.cells import read_number
 from etl.importing.names import fold
 
 SITE_SCALES = {"booking": 10, "tripadvisor": 5}
@@ -35,6 +36,8 @@ class Rating(NamedTuple):
 
 def read_rating(text: str) -> Rating | None:
     text = " ".join(fold(text[:100]).split())
+    if (number := read_number(text)) is not None:
+        return Rating(number)
     if found := _BUBBLES.search(text):
         return Rating(float(f"{found[1]}.{found[2]}"), 5)
     if found := _OUT_OF.search(text):

@@ -110,8 +110,9 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
     try:
         if not taken.keys() & {*BODY, "rating"}:
             raise Unsettled(
-                f"No column of {table.name} looks like a review's text or rating. "
-                f'Name it with --column, as in --column "{table.headers[0][:40]}=text".'
+                f"No column of {table.name} looks like a review's text or rating.",
+                f'Name it with --column, as in --column "{table.headers[0][:40]}=text".',
+                "columns",
             )
         conversion = Conversion(table, taken, options, strict=need_place)
         conversion.run()
@@ -167,7 +168,8 @@ def _reasons(conversion: Conversion, need_place: bool) -> dict[int, str]:
         placeless = _rows_where(empty("place_id", "place_name"))
         if len(placeless) == len(table):
             raise Unsettled(
-                f'{table.name} does not say which place its reviews are of. Add --place "NAME".',
+                f"{table.name} does not say which place its reviews are of.",
+                'Add --place "NAME".',
                 "place",
             )
         reasons |= dict.fromkeys(placeless, "It names no place. --place would name one.")

@@ -49,6 +49,8 @@ def find_header(rows: list[list[str]]) -> tuple[int, bool]:
     if max(known) >= 2:
         return known.index(max(known)), True
     start = next(index for index, row in enumerate(filled) if 2 * len(row) > usual)
+    # A review without its other cells is not a title.
+    start = next((i for i, row in enumerate(filled[:start]) if len("".join(row)) > 100), start)
     return start, bool(known[start]) or not any(_VALUE.fullmatch(c.strip()) for c in filled[start])
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -45,30 +46,30 @@ _SPELLINGS = sorted(
 )
 _MORE = r"(?:Read more|More|Più|Plus|Mehr|Más|Περισσότερα)"
 _CUT = re.compile(rf"(\.\.\.|…)\s*{_MORE}$")
-_NEEDS_CARE = r"\r|<br|&#?\w+;|^[눇눉]"
+_ROUGH = r"[\x00\t\r\n\x{a0}\x{300}-\x{36f}]|\S  +\S"
+# Booking's older pages start the liked and disliked texts with an icon, which is a Korean letter.
+_ROUGH_PROSE = r"[\x00\r\x{300}-\x{36f}]|<br|&#?\w+;|^[눇눉]"
 _SHORTEST_CUT_TEXT = 200
 
 
-def tidy(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Without padding, and empty in place of a filler."""
+def tidy(column: pa.ChunkedArray, *, prose: bool = False) -> pa.ChunkedArray:
+    """Without padding, with accents joined to their letters, and empty in place of a filler.
+
+    Prose also gets plain line ends and loses what a web page leaves in it. In a name or a number,
+    any white space is one space.
+    """
+    marked = pc.match_substring_regex(column, _ROUGH_PROSE if prose else _ROUGH).fill_null(False)
+    if pc.any(marked).as_py():
+        mend = _plain_prose if prose else _plain
+        mended = pa.array(map(mend, column.filter(marked).to_pylist()), pa.string())
+        whole = pc.replace_with_mask(column.combine_chunks(), marked.combine_chunks(), mended)
+        column = pa.chunked_array([whole])
     column = pc.utf8_trim_whitespace(column)
     return blank(column, pc.is_in(column, pa.array(_SPELLINGS)))
 
 
 def blank(column: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(where, None, column) if pc.any(where).as_py() else column
-
-
-def tidy_prose(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Also with plain line ends, and without what a web page leaves in a text."""
-    column = tidy(column)
-    marked = pc.match_substring_regex(column, _NEEDS_CARE).fill_null(False)
-    if not pc.any(marked).as_py():
-        return column
-    plain = pa.array(map(_plain, column.filter(marked).to_pylist()), pa.string())
-    return pa.chunked_array(
-        [pc.replace_with_mask(column.combine_chunks(), marked.combine_chunks(), plain)]
-    )
 
 
 def without_cut_marks(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray]:
@@ -87,6 +88,11 @@ def without_formula_guard(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.replace_substring_regex(column, r"^'('*[=+\-@\t\r])", r"\1", max_replacements=1)
 
 
-def _plain(text: str) -> str | None:
-    text = re.sub(r"\r\n?|<br ?/?>", "\n", text).lstrip("눇눉")
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text).strip() or None
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
+
+
+def _plain_prose(text: str) -> str:
+    text = unicodedata.normalize("NFC", text).replace("\0", "").lstrip("눇눉")
+    text = re.sub(r"\r\n?|<br ?/?>", "\n", text)
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)

@@ -114,7 +114,7 @@ def is_day_first(name: str, columns: list[Values], said: str | None, *, must: bo
         else "does not show"
     )
     raise Unsettled(
-        f'{name} {cause} whether dates such as "{either[0]}" have the day or the month first. '
+        f'{name} {cause} whether dates such as "{either[0]}" have the day or the month first.',
         "Add --dates day-first or --dates month-first.",
         "dates",
     )
