@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import urldefrag, urljoin
 
 from lxml import etree
@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from crawler.pages.values import loaded
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _NOT_PROSE = {"script", "style", "button", "svg"}
 _LINE_STARTS = {"br", "p", "div", "li"}
