@@ -12,6 +12,7 @@ from db.workspace import Workspace
 STEPS = (
     "cleaning",
     "sentiment",
+    "helpfulness",
 )
 """The modules of `etl.steps`, in the order in which they run. Each has `run(job)`."""
 

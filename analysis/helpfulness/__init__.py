@@ -1,0 +1,1 @@
+"""How useful a review is to a reader, after Tsamis et al. (2020)."""
