@@ -5,9 +5,11 @@ core/     selects that merge observations into one row per place and review, and
           places that users merged
 results/  the tables that the analyses write
 marts/    selects that become the public views
+export/   the review table
 
 A mart starts with comment lines: its description, then `column: description` for each column.
-They become its comments in the database.
+They become its comments in the database. A line for `*_suffix` describes each column that is
+another's name with that suffix.
 """
 
 import hashlib
@@ -29,6 +31,12 @@ class Mart:
     select: str
     description: str
     columns: dict[str, str]
+
+    def describe(self, column: str) -> str:
+        stem, _, suffix = column.rpartition("_")
+        if column not in self.columns and f"*_{suffix}" in self.columns:
+            return f"{self.columns[stem]} {self.columns[f'*_{suffix}']}"
+        return self.columns[column]
 
 
 @cache
@@ -70,7 +78,7 @@ def marts() -> list[Mart]:
 def _header(select: str) -> tuple[str, dict[str, str]]:
     description, columns = [], {}
     for line in takewhile(lambda line: line.startswith("-- "), select.splitlines()):
-        if column := re.fullmatch(r"-- ([a-z][a-z0-9_]*): (.+)", line):
+        if column := re.fullmatch(r"-- ([a-z*][a-z0-9_]*): (.+)", line):
             columns[column[1]] = column[2]
         else:
             description.append(line[3:])

@@ -143,7 +143,7 @@ def _create_view(connection: Connection, schema: str, mart: models.Mart, select:
     connection.execute(f"create view {view} as {select}")
     comments = [f"comment on view {view} is {_literal(mart.description)}"]
     for column in connection.sql(f"from {view}").columns:
-        comments.append(f'comment on column {view}."{column}" is {_literal(mart.columns[column])}')
+        comments.append(f'comment on column {view}."{column}" is {_literal(mart.describe(column))}')
     connection.execute(";".join(comments))
 
 

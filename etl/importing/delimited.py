@@ -47,7 +47,9 @@ def _separator(head: str) -> str:
         rows = [row for _, row, _ in islice(_rows(head, separator), HEAD_ROWS)] or [[]]
         [(width, alike)] = Counter(map(len, rows)).most_common(1)
         known = max(map(count_known, rows))
-        return known if known > 1 else 0, width > 1 and len(rows[0]) > 1, alike
+        is_one_column = len(rows[0]) == 1 and count_known(rows[0]) > 0
+        is_grid = width > 1 and 3 * alike >= 2 * len(rows) - 2 and not is_one_column
+        return known if known > 1 else 0, is_grid, alike
 
     return max(_SEPARATORS, key=merit)
 

@@ -94,6 +94,8 @@ def tables_in(document: Document) -> list[Table]:
             return [_read_parquet(name, content)]
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _read_workbook(name, content)
+        if content.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
+            raise ValueError("it is a PDF or a picture, not a table")
         if not _JSON.match(content) and (
             table := read_large_and_regular(name, content, document.path)
         ):

@@ -1,0 +1,136 @@
+from datetime import date
+
+import pytest
+
+from etl.importing import Unsettled, read_reviews
+
+ROW = "Aurora,Maria Rossi,2024-03-25,9,Lovely,The view from the room,The noise at night,3"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Property,Guest name,Posted on,Overall score,Headline,Pros,Cons,Length of stay",
+        "HOTELNAME,USERNAME,REVIEWDATE,REVIEWSCORE,REVIEWTITLE,LIKEDTEXT,DISLIKEDTEXT,NUMBEROFNIGHTS",
+        "Struttura,Nome ospite,Data recensione,Punteggio,Titolo,Recensione positiva,Recensione negativa,Notti",
+        "Établissement,Nom du client,Date de l'avis,Note,Titre,Points positifs,Points négatifs,Nuits",
+        "Unterkunft,Gastname,Bewertungsdatum,Gesamtbewertung,Überschrift,Positiv,Negativ,Nächte",
+        "Alojamiento,Nombre,Fecha del comentario,Puntuación,Título,Lo bueno,Lo malo,Noches",
+        "Κατάλυμα,Όνομα πελάτη,Ημερομηνία,Βαθμολογία,Τίτλος,Θετικά σχόλια,Αρνητικά σχόλια,Νύχτες",
+    ],
+)
+def test_headers_in_every_supported_language(read, header):
+    [row] = read(f"{header}\n{ROW}", place=None)
+    row.pop("place_kind", None)
+    assert row == {
+        "record": "review",
+        "place_name": "Aurora",
+        "review_date": date(2024, 3, 25),
+        "rating": 9,
+        "rating_scale": 10,
+        "title": "Lovely",
+        "liked": "The view from the room",
+        "disliked": "The noise at night",
+        "nights": 3,
+    }
+
+
+@pytest.mark.parametrize("header", ["", "nr,datum2,ocena,opinia\n"])
+def test_columns_are_told_by_their_values(read, header):
+    rows = read(
+        f"{header}1,3 May 2024,4,We had a lovely quiet room\n2,4 May 2024,2,The bed was far too hard"
+        "\n3,5 May 2024,5,Breakfast was a real treat"
+    )
+    assert [(row["review_date"].day, row["rating"], row["text"][:3]) for row in rows] == [
+        (3, 4, "We "),
+        (4, 2, "The"),
+        (5, 5, "Bre"),
+    ]
+
+
+def test_a_bare_name_is_a_place_only_where_it_repeats(read):
+    guests = read("name,text\n" + "".join(f"Guest {n},Good\n" for n in range(8)))
+    hotels = read("name,text\n" + "Luna,Good\n" * 4 + "Sole,Bad\n" * 4)
+    assert {row["place_name"] for row in guests} == {"Aurora"}
+    assert {row["place_name"] for row in hotels} == {"Luna", "Sole"}
+
+
+def test_the_guests_city_does_not_split_a_place(read):
+    rows = read("city,text\nRome,Good\nOslo,Bad\nLyon,Fine\n")
+    assert not any("city" in row for row in rows)
+
+
+def test_stars_are_the_rating_unless_there_is_another(read):
+    assert read("stars,text\n4,Good\n2,Bad")[1]["rating"] == 2
+    [row, _] = read("stars,score,text\n4,9,Good\n4,3,Bad")
+    assert (row["stars"], row["rating"]) == (4, 9)
+
+
+@pytest.mark.parametrize("content", ["id,text\n1,Good\n2,Bad", "review_id,text\n8.16E+08,Good"])
+def test_row_numbers_and_rounded_ids_are_not_ids(read, content):
+    assert "review_id" not in read(content)[0]
+
+
+def test_day_and_month_order_is_the_whole_files(read):
+    def days(other):
+        return read(f"date,text\n03/04/2024,Good\n{other},Bad")[0]["review_date"]
+
+    assert days("25/04/2024") == date(2024, 4, 3)
+    assert days("04/25/2024") == date(2024, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "answer", "field", "value"),
+    [
+        ("date,text\n03/04/2024,Good", "dates", "month-first", "review_date", date(2024, 3, 4)),
+        ("liked,score\nThe view,4", "scale", 10, "rating_scale", 10),
+        ("a,b\nx,y", "columns", {"2": "text"}, "text", "y"),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(
+    read, content, option, answer, field, value
+):
+    with pytest.raises(Unsettled, match=f"--{option.removesuffix('ns')}"):
+        read(content)
+    assert read(content, **{option: answer})[0][field] == value
+
+
+def test_a_place_is_asked_for_unless_only_texts_are_wanted(saved):
+    path = saved("text,date\nGood,03/04/2024\n,03/04/2024")
+    with pytest.raises(Unsettled):
+        read_reviews(path)
+    assert read_reviews(path, need_place=False)["text"].to_pylist() == ["Good", None]
+
+
+def test_each_source_has_its_own_scale(read):
+    rows = read("site,rating\nBooking.com,4\nTripAdvisor,4\nGoogle,4")
+    assert [(row["source"], row["rating_scale"]) for row in rows] == [
+        ("booking", 10),
+        ("tripadvisor", 5),
+        ("google", 5),
+    ]
+
+
+def test_unreadable_values_are_left_empty_and_counted(reading):
+    found = reading("date,rating,text\n" + "2024-01-01,4,Good\n" * 5 + "Aug 10,55,Bad\nToday,3,Ok")
+    assert found.rows["record"].to_pylist() == ["review"] * 7
+    assert found.rows["rating"].to_pylist()[-2:] == [None, 3]
+    assert found.rows["review_date"].null_count == 2
+    assert any(note.startswith('2 values in "date"') for note in found.notes)
+    assert any(note.startswith('1 value in "rating"') for note in found.notes)
+
+
+def test_fillers_markup_and_cut_marks_are_tidied(read):
+    rows = read("text,rating\n No Negative ,5\nNothing,5\nB&amp;B<br>ok,5\nCafe\u0301 was... More,5")
+    assert [(row.get("text"), row.get("is_cut")) for row in rows] == [
+        (None, None),
+        ("Nothing", False),
+        ("B&B\nok", False),
+        ("Café was...", True),
+    ]
+
+
+def test_our_own_format_is_stored_verbatim(read):
+    [row] = read("place_name,text,liked,rating,rating_scale,rating_rooms\nA, x &amp; y ,None,3,10,4")
+    assert (row["text"], row["liked"], row["rating_scale"]) == (" x &amp; y ", "None", 10)
+    assert row["sub_ratings"] == {"rooms": 4}
