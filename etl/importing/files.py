@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path, PurePath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import charset_normalizer
@@ -27,9 +27,10 @@ from etl.importing.limits import MOST_BYTES, MOST_CELLS, refuse
 from etl.importing.nested import from_records, read_json
 from etl.importing.tables import Table, cell_text, from_rows, is_blank, text_column, unique_headers
 
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".har")
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".html", ".htm", ".mhtml", ".mht", ".har"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *PAGE_SUFFIXES),
     *(".zip", ".gz", ".bz2", ".xz", ".zst", ".tar", ".tgz"),
 )
 """What is taken from a folder or an archive. A file that is named by itself may have any name."""
@@ -43,6 +44,7 @@ _UNPACKERS: dict[bytes, Callable[[BytesIO], Any]] = {
     b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
 }
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_ASSET_FOLDERS = ("_files", "_file", "_fichiers", "-Dateien", "_archivos")
 _DEEPEST_ARCHIVE = 3
 _UNREADABLE = (
     *(OSError, EOFError, ValueError, RuntimeError, CalamineError, pa.ArrowException),
@@ -64,10 +66,13 @@ def files_in(paths: Iterable[Path | str]) -> list[Path]:
     found = []
     for path in (Path(path).expanduser() for path in paths):
         if path.is_dir():
-            inside = [file for file in path.rglob("*") if _is_wanted(file.relative_to(path))]
+            every = [
+                file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()
+            ]
+            inside = sorted(path / name for name in _wanted(every))
             if not inside:
                 raise GuestlensError(f"{path} holds no file of reviews. Name another folder.")
-            found += sorted(file for file in inside if file.is_file())
+            found += inside
         elif path.exists():
             found.append(path)
         else:
@@ -119,12 +124,19 @@ def _reading(name: str) -> Iterator[None]:
         ) from error
 
 
-def _is_wanted(path: PurePath) -> bool:
+def _wanted(names: list[str]) -> list[str]:
+    """Those of a folder's or an archive's files that may hold reviews."""
+    paths = {name: PurePosixPath(name) for name in names}
     # A browser saves a page's pictures and scripts in a folder named after it.
-    hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
-    assets = any(part.endswith("_files") for part in path.parts[:-1])
-    is_data = path.suffix.lower() in SUFFIXES and not (assets and path.suffix.startswith(".htm"))
-    return is_data and not hidden
+    pages = [path for path in paths.values() if path.suffix.lower().startswith(".htm")]
+    assets = tuple(f"{page.with_suffix('')}{end}/" for page in pages for end in _ASSET_FOLDERS)
+    return [
+        name
+        for name, path in paths.items()
+        if path.suffix.lower() in SUFFIXES
+        and not name.startswith(assets)
+        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    ]
 
 
 def _check_size(name: str, size: int) -> None:
@@ -142,16 +154,15 @@ def _unpack(document: Document, depth: int) -> Iterator[Document]:
             return
     if content[257:262] == b"ustar":
         with tarfile.open(fileobj=BytesIO(content)) as tar:
-            for entry in tar:
-                if entry.isfile() and _is_wanted(PurePath(entry.name)):
-                    inner = _drain(name, tar.extractfile(entry) or BytesIO())
-                    yield from _unpack(Document(f"{name}/{entry.name}", inner), depth + 1)
+            for member in _wanted([entry.name for entry in tar if entry.isfile()]):
+                inner = _drain(name, tar.extractfile(member) or BytesIO())
+                yield from _unpack(Document(f"{name}/{member}", inner), depth + 1)
         return
     if content.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(BytesIO(content))
         _check_size(name, sum(member.file_size for member in archive.infolist()))
         if not _WORKBOOK_PARTS & set(archive.namelist()):
-            for member in filter(lambda member: _is_wanted(PurePath(member)), archive.namelist()):
+            for member in _wanted(archive.namelist()):
                 yield from _unpack(Document(f"{name}/{member}", archive.read(member)), depth + 1)
             return
     yield document

@@ -23,6 +23,11 @@ class Unsettled(GuestlensError):
         return f"{self.cause} {self.advice}"
 
 
+def no_place(name: str) -> Unsettled:
+    cause = f"{name} does not say which place its reviews are of."
+    return Unsettled(cause, 'Add --place "NAME".', "place")
+
+
 @dataclass(frozen=True)
 class Options:
     """`columns` maps a header, or a column's number, to a field or to "ignore"."""

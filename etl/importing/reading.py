@@ -3,30 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from db.batches import BATCH_SCHEMA, conform
+from db.batches import BATCH_SCHEMA
 from db.errors import GuestlensError
+from db.workspace import Workspace
+from etl.importing.cells import read_kind
 from etl.importing.columns import corrections_by_header, recognise
 from etl.importing.conversion import Conversion
-from etl.importing.files import documents_in, files_in, tables_in
-from etl.importing.limits import LONGEST_TEXT
+from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, tables_in
 from etl.importing.lists import gather_lists
-from etl.importing.names import fold
-from etl.importing.options import IGNORE, Options, Unsettled, overlay, recall, shape_of
+from etl.importing.names import count_known
+from etl.importing.options import IGNORE, Options, Unsettled, no_place, overlay, recall, shape_of
+from etl.importing.rejection import as_batch
 from etl.importing.samples import BODY, Column
 from etl.importing.tables import Table
-from etl.importing.values import PROSE
 
-_SUMMARY_ROW = re.compile(
-    r"(grand )?(totals?e?|sum|summe|gesamt|average|mean|media|moyenne|durchschnitt|promedio"
-    r"|συνολο|μεσοσ οροσ)( score| rating)?\W*"
-)
 _EXAMPLES = 3
 
 
@@ -67,11 +63,16 @@ def read_reviews(
 
 
 def read_file(
-    path: Path, options: Options, *, remembered: Path | None = None, need_place: bool = True
+    path: Path, options: Options, workspace: Workspace | None = None, *, need_place: bool = True
 ) -> Iterator[Reading]:
-    """A reading per table in the file. `remembered` is the folder of earlier corrections."""
+    """A reading per table or saved page in the file, by what `workspace` remembers."""
+    remembered = workspace.corrections if workspace else None
     is_empty = True
     for document in documents_in(path):
+        if page := _read_page(document, options, workspace):
+            is_empty = False
+            yield page
+            continue
         tables = [gather_lists(table) for table in tables_in(document) if len(table)]
         readings = [_read_table(table, options, remembered, need_place) for table in tables]
         # A workbook's other sheets, such as its notes or totals, hold no reviews.
@@ -83,6 +84,38 @@ def read_file(
             yield replace(reading, notes=reading.notes + notes) if reading is wanted[0] else reading
     if is_empty:
         raise GuestlensError(f"{path.name} has no rows. Check that it is the right file.")
+
+
+def _read_page(document: Document, options: Options, workspace: Workspace | None) -> Reading | None:
+    """None unless the document is a page or a response that was saved from a browser."""
+    name = re.sub(r"\.(gz|bz2|xz|zst)$", "", document.name.rpartition("/")[2])
+    if not name.lower().endswith((*PAGE_SUFFIXES, ".json")):
+        return None
+    from crawler.pages.saved import is_saved_page, read_saved
+
+    with TemporaryDirectory() as folder:
+        path = document.path or Path(folder, re.sub(r"[^\w. -]", "_", name)[-100:])
+        if not document.path:
+            path.write_bytes(document.content)
+        if not is_saved_page(path):
+            return None
+        kind = read_kind(options.kind) if options.kind else None
+        profiles = workspace.folder / "profiles" if workspace else None
+        try:
+            rows = read_saved(path, place=options.place, kind=kind, profiles=profiles)
+        except GuestlensError as error:
+            if "--place" not in str(error):
+                raise
+            return Reading(
+                document.name, BATCH_SCHEMA.empty_table(), question=no_place(document.name)
+            )
+    places = len(
+        rows.group_by(["place_id", "place_name"])
+        .aggregate([])
+        .filter(pc.field("place_id").is_valid() | pc.field("place_name").is_valid())
+    )
+    note = f"A saved page, with {places} {'place' if places == 1 else 'places'}."
+    return Reading(document.name, rows, notes=[note])
 
 
 def _has_words(reading: Reading) -> bool:
@@ -108,15 +141,17 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
         table.name, BATCH_SCHEMA.empty_table(), columns, shape=shape, corrections=said
     )
     try:
-        if not taken.keys() & {*BODY, "rating"}:
+        # Lines of prose alone may as well be a read-me that lay in the same folder.
+        is_bare = len(taken) == 1 and not options.columns and not count_known(table.headers)
+        if not taken.keys() & {*BODY, "rating"} or (is_bare and need_place):
             raise Unsettled(
-                f"No column of {table.name} looks like a review's text or rating.",
-                f'Name it with --column, as in --column "{table.headers[0][:40]}=text".',
+                f"It is unclear which column of {table.name} has the reviews' texts or ratings.",
+                "Give its header or number, as in --column 1=text.",
                 "columns",
             )
         conversion = Conversion(table, taken, options, strict=need_place)
         conversion.run()
-        rows, notes = _batch(conversion, need_place)
+        rows, notes = as_batch(conversion, need_place)
     except Unsettled as question:
         return replace(reading, question=question)
     if earlier != Options():
@@ -124,84 +159,3 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
     if not table.has_header:
         notes.append("There is no header row, so the columns were told by their values.")
     return replace(reading, rows=rows, notes=notes)
-
-
-def _batch(conversion: Conversion, need_place: bool) -> tuple[pa.Table, list[str]]:
-    table, fields = conversion.table, dict(conversion.fields)
-    reasons = _reasons(conversion, need_place)
-    is_review = np.ones(len(table), bool)
-    is_review[list(reasons)] = False
-    fields["record"] = pc.if_else(pa.array(is_review), "review", "rejected")
-    if reasons:
-        lines = table.lines()
-        order = sorted(reasons)
-        index = pa.array(np.cumsum(~is_review) - 1, mask=is_review)
-        fields["line"] = pa.array([lines[row] for row in order], pa.int64()).take(index)
-        fields["reason"] = pa.array([reasons[row] for row in order]).take(index)
-    notes = list(conversion.notes)
-    for name, column in conversion.taken.items():
-        unread = _rows_where(conversion.unread[name]) if name in conversion.unread else []
-        if unread := [row for row in unread if is_review[row]]:
-            notes.append(
-                f'{len(unread):,} {"value" if len(unread) == 1 else "values"} in "{column.header}" '
-                f"could not be read and {'is' if len(unread) == 1 else 'are'} left empty"
-                f"{_example(column, unread[0])}."
-            )
-    return conform(pa.table(fields)), notes
-
-
-def _example(column: Column, row: int) -> str:
-    # The end of the value, because its start may be a guest's name.
-    words = column.cells[row].as_py().split()
-    return f', such as "{" ".join(words[-3:])[-40:]}"'
-
-
-def _reasons(conversion: Conversion, need_place: bool) -> dict[int, str]:
-    """Why each row that cannot be a review cannot. The most telling reason is set last."""
-    table = conversion.table
-    reasons: dict[int, str] = {}
-
-    def empty(*names: str) -> pa.Array:
-        return reduce(pc.and_, (conversion.get(name).is_null() for name in names))
-
-    if need_place:
-        placeless = _rows_where(empty("place_id", "place_name"))
-        if len(placeless) == len(table):
-            raise Unsettled(
-                f"{table.name} does not say which place its reviews are of.",
-                'Add --place "NAME".',
-                "place",
-            )
-        reasons |= dict.fromkeys(placeless, "It names no place. --place would name one.")
-    silent = empty("rating", *BODY)
-    reasons |= dict.fromkeys(_rows_where(silent), "It has neither a text nor a rating.")
-    if "rating" in conversion.unread:
-        unrated = _rows_where(pc.and_(silent, conversion.unread["rating"]))
-        reasons |= dict.fromkeys(unrated, "It has no text, and its rating cannot be read.")
-    for name in conversion.fields.keys() & set(PROSE):
-        long = _rows_where(pc.greater(pc.binary_length(conversion.fields[name]), LONGEST_TEXT))
-        reasons |= dict.fromkeys(long, f"A text is past the limit of {LONGEST_TEXT:,} bytes.")
-    doubtful = {row for unread in conversion.unread.values() for row in _rows_where(unread)}
-    for row in doubtful & set(table.short_rows):
-        reasons[row] = "It lacks some cells, and the others do not fit their columns."
-    if table.has_header and len(table.headers) > 1:
-        alike = map(pc.equal, table.columns[:2], table.headers)
-        reasons |= dict.fromkeys(_rows_where(reduce(pc.and_, alike)), "It repeats the header.")
-    for row in range(max(0, len(table) - 3), len(table)):
-        if _is_summary(conversion, row):
-            reasons[row] = "It is a total, not a review."
-    return reasons | table.faults
-
-
-def _is_summary(conversion: Conversion, row: int) -> bool:
-    values = [(column[row].as_py() or "").strip() for column in conversion.table.columns]
-    label, *rest = [value for value in values if value] or [""]
-    # "Average" is also a review's title, but a review has a date or more words.
-    has_more = conversion.get("review_date")[row].is_valid or any(
-        re.search(r"[^\W\d]{3}", value) for value in rest
-    )
-    return not conversion.verbatim and bool(_SUMMARY_ROW.fullmatch(fold(label))) and not has_more
-
-
-def _rows_where(mask: pa.Array | pa.ChunkedArray) -> list[int]:
-    return list(pc.indices_nonzero(mask).to_pylist())

@@ -44,7 +44,7 @@ def preview(workspace: Workspace, path: Path, options: Options) -> list[Reading]
         replace(reading, rows=reading.rows.take(list(range(min(len(reading.rows), _PREVIEW_ROWS)))))
         if len(reading.rows)
         else reading
-        for reading in read_file(path, options, remembered=workspace.corrections)
+        for reading in read_file(path, options, workspace)
     ]
 
 
@@ -67,7 +67,7 @@ def import_files(
     for path in files:
         progress(f"Reading {path.name}")
         try:
-            readings = list(read_file(path, options, remembered=workspace.corrections))
+            readings = list(read_file(path, options, workspace))
             if len(files) == 1:
                 _check_corrections(options, readings)
         except GuestlensError as failure:

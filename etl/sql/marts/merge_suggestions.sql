@@ -6,6 +6,7 @@
 with named as (
     select
         place_id, source, kind, name, latitude, longitude,
+        nullif(regexp_extract(url, '/hotel/(\w\w/[^./?#]+)', 1), '') as booking_page,
         nullif(strip_accents(lower(trim(split_part(city, ',', 1)))), '') as town,
         nullif(replace(postal_code, ' ', ''), '') as postal_code,
         regexp_extract_all(strip_accents(lower(name)), '[\pL\pN]+') as words
@@ -35,12 +36,17 @@ sharing as (
     select distinct one.place_id, other.place_id as other_place_id
     from by_word as one
     inner join by_word as other on one.word = other.word and one.source < other.source
-    union all
+    union
     -- Files that name no source may be of different sites.
     select one.place_id, other.place_id
     from telling as one
     inner join telling as other on one.words = other.words and one.place_id < other.place_id
     where one.source = 'file' and other.source = 'file' and one.words <> []
+    union
+    -- A crawl knows a hotel by Booking's number, and a file may know it only by its page.
+    select one.place_id, other.place_id
+    from telling as one
+    inner join telling as other on one.booking_page = other.booking_page and one.place_id < other.place_id
 ),
 
 compared as (
@@ -51,6 +57,7 @@ compared as (
             (one.latitude - other.latitude) ^ 2
             + ((one.longitude - other.longitude) * cos(radians(one.latitude))) ^ 2
         )) as metres_apart,
+        one.booking_page = other.booking_page as is_same_page,
         one.words = other.words as is_same_name,
         one.words @> other.words or other.words @> one.words as is_part_of_name,
         -- Rome and Roma are one town.
@@ -68,6 +75,7 @@ anti join own.distinct_places as apart
     on least(compared.place_id, compared.other_place_id) = apart.place_id
     and greatest(compared.place_id, compared.other_place_id) = apart.other_place_id
 where case
+    when is_same_page then true
     when metres_apart is not null then
         (is_same_name and metres_apart < 1000) or (is_part_of_name and metres_apart < 150)
     when is_same_postal_code then is_part_of_name

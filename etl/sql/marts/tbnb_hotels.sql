@@ -146,7 +146,7 @@ select
     scores['location'] as position_score,
     scores['facilities'] as services_score,
     scores['staff'] as staff_score,
-    scores['value_for_money'] as value_score,
+    coalesce(scores['value'], scores['value_for_money']) as value_score,
     scores['free_wifi'] as wifi_score,
     positive_scores,
     negative_scores,

@@ -38,7 +38,7 @@ def test_what_a_date_leaves_out_is_not_guessed(text):
 
 @given(st.dates(date(2000, 1, 1), date(2080, 1, 1)), st.sampled_from("/-."), st.booleans())
 def test_any_date_in_figures_reads_back(day, mark, day_first):
-    spelled = day.strftime(mark.join(["%d", "%m"][:: 1 if day_first else -1] + ["%Y"]))
+    spelled = day.strftime(mark.join(["%d", "%m", "%Y"] if day_first else ["%m", "%d", "%Y"]))
     assert read_date(spelled, day_first) == day
 
 
@@ -91,7 +91,9 @@ def test_counts(text, count):
 
 
 def test_booking_tags():
-    tags = "[' Leisure trip ', ' Family with young children ', ' Family Room ', ' Stayed 6 nights ']"
+    tags = (
+        "[' Leisure trip ', ' Family with young children ', ' Family Room ', ' Stayed 6 nights ']"
+    )
     assert cells.read_stay(tags) == ("Family with young children", "Family Room", 6)
 
 

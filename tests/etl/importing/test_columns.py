@@ -12,8 +12,10 @@ ROW = "Aurora,Maria Rossi,2024-03-25,9,Lovely,The view from the room,The noise a
     [
         "Property,Guest name,Posted on,Overall score,Headline,Pros,Cons,Length of stay",
         "HOTELNAME,USERNAME,REVIEWDATE,REVIEWSCORE,REVIEWTITLE,LIKEDTEXT,DISLIKEDTEXT,NUMBEROFNIGHTS",
-        "Struttura,Nome ospite,Data recensione,Punteggio,Titolo,Recensione positiva,Recensione negativa,Notti",
-        "Établissement,Nom du client,Date de l'avis,Note,Titre,Points positifs,Points négatifs,Nuits",
+        "Struttura,Nome ospite,Data recensione,Punteggio,Titolo,"
+        "Recensione positiva,Recensione negativa,Notti",
+        "Établissement,Nom du client,Date de l'avis,Note,Titre,"
+        "Points positifs,Points négatifs,Nuits",
         "Unterkunft,Gastname,Bewertungsdatum,Gesamtbewertung,Überschrift,Positiv,Negativ,Nächte",
         "Alojamiento,Nombre,Fecha del comentario,Puntuación,Título,Lo bueno,Lo malo,Noches",
         "Κατάλυμα,Όνομα πελάτη,Ημερομηνία,Βαθμολογία,Τίτλος,Θετικά σχόλια,Αρνητικά σχόλια,Νύχτες",
@@ -38,8 +40,9 @@ def test_headers_in_every_supported_language(read, header):
 @pytest.mark.parametrize("header", ["", "nr,datum2,ocena,opinia\n"])
 def test_columns_are_told_by_their_values(read, header):
     rows = read(
-        f"{header}1,3 May 2024,4,We had a lovely quiet room\n2,4 May 2024,2,The bed was far too hard"
-        "\n3,5 May 2024,5,Breakfast was a real treat"
+        f"{header}1,3 May 2024,4,We had a lovely quiet room\n"
+        "2,4 May 2024,2,The bed was far too hard\n"
+        "3,5 May 2024,5,Breakfast was a real treat"
     )
     assert [(row["review_date"].day, row["rating"], row["text"][:3]) for row in rows] == [
         (3, 4, "We "),
@@ -84,6 +87,7 @@ def test_day_and_month_order_is_the_whole_files(read):
     [
         ("date,text\n03/04/2024,Good", "dates", "month-first", "review_date", date(2024, 3, 4)),
         ("liked,score\nThe view,4", "scale", 10, "rating_scale", 10),
+        ("Please read this first.", "columns", {"1": "text"}, "text", "Please read this first."),
         ("a,b\nx,y", "columns", {"2": "text"}, "text", "y"),
     ],
 )
@@ -121,7 +125,9 @@ def test_unreadable_values_are_left_empty_and_counted(reading):
 
 
 def test_fillers_markup_and_cut_marks_are_tidied(read):
-    rows = read("text,rating\n No Negative ,5\nNothing,5\nB&amp;B<br>ok,5\nCafe\u0301 was... More,5")
+    rows = read(
+        "text,rating\n No Negative ,5\nNothing,5\nB&amp;B<br>ok,5\nCafe\u0301 was... More,5"
+    )
     assert [(row.get("text"), row.get("is_cut")) for row in rows] == [
         (None, None),
         ("Nothing", False),
@@ -131,6 +137,8 @@ def test_fillers_markup_and_cut_marks_are_tidied(read):
 
 
 def test_our_own_format_is_stored_verbatim(read):
-    [row] = read("place_name,text,liked,rating,rating_scale,rating_rooms\nA, x &amp; y ,None,3,10,4")
+    [row] = read(
+        "place_name,text,liked,rating,rating_scale,rating_rooms\nA, x &amp; y ,None,3,10,4"
+    )
     assert (row["text"], row["liked"], row["rating_scale"]) == (" x &amp; y ", "None", 10)
     assert row["sub_ratings"] == {"rooms": 4}

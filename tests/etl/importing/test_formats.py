@@ -209,7 +209,9 @@ def test_a_text_past_the_limit_is_rejected(read):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(sorted(SAVINGS)), st.integers(0, 400), st.integers(0, 9), st.binary(max_size=4))
+@given(
+    st.sampled_from(sorted(SAVINGS)), st.integers(0, 400), st.integers(0, 9), st.binary(max_size=4)
+)
 def test_a_damaged_file_is_read_or_refused(saved, way, at, cut, noise):
     content = SAVINGS[way]()
     content = content.encode() if isinstance(content, str) else content

@@ -13,8 +13,10 @@ from etl.importing.tables import cell_text
 
 
 def text(column):
-    fillers = ["", "None", "No Negative", "No Positive", "-", "N/A", "n/a", "NA", "none"]
-    return lambda rows: rows[column].str.strip().str.replace("\r\n", "\n").replace(fillers, None)
+    fillers = ["", "None", "No Negative", "No Positive", "-", "N/A", "n/a", "NA", "Na", "none"]
+    return lambda rows: (
+        rows[column].str.strip().str.replace(r"\r\n?", "\n", regex=True).replace(fillers, None)
+    )
 
 
 def number(column, divisor=1):
@@ -24,9 +26,9 @@ def number(column, divisor=1):
 
 
 def day(column, form="%Y-%m-%d"):
-    return lambda rows: pd.to_datetime(
-        rows[column], format=form, exact=False, errors="coerce"
-    ).dt.date
+    return lambda rows: (
+        pd.to_datetime(rows[column], format=form, exact=False, errors="coerce").dt.date
+    )
 
 
 def spanish_day(rows):
@@ -46,7 +48,9 @@ KAGGLE = {
     "latitude": number("lat"),
     "author_review_count": number("Total_Number_of_Reviews_Reviewer_Has_Given"),
     "nights": lambda rows: rows["Tags"].str.extract(r"Stayed (\d+)")[0].astype(float),
-    "trip_type": lambda rows: rows["Tags"].str.extract(r"' ((?:Coup|Solo|Gro|Family w|Trav).*?) '")[0],
+    "trip_type": lambda rows: rows["Tags"].str.extract(r"' ((?:Coup|Solo|Gro|Family w|Trav).*?) '")[
+        0
+    ],
 }
 APIFY = {
     "place_id": text("placeInfo/id"),
@@ -174,10 +178,13 @@ def as_pandas_reads(path):
         rows = pd.read_excel(path, engine="calamine")
     else:
         header = None if "no_header" in path.name else 0
-        rows = pd.read_csv(path, sep=separator(path.name), header=header, dtype=str, na_filter=False)
+        rows = pd.read_csv(
+            path, sep=separator(path.name), header=header, dtype=str, na_filter=False
+        )
     return rows.astype(object).where(rows.notna(), None).map(cell_text).astype(object)
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 @pytest.mark.parametrize("name", FILES)
 def test_values(shared, name):
     path = shared / "imports" / name

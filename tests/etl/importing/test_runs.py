@@ -1,3 +1,4 @@
+import gzip
 import pickle
 
 import pytest
@@ -28,7 +29,9 @@ def test_overlapping_downloads_add_only_what_is_new(run, query):
     assert run(HEADER + "".join(MAY[:3])).counts == RunCounts(3, 0, 0)
     assert run(HEADER + "".join(MAY[2:]) + "2024-05-21,,,,\n").counts == RunCounts(1, 1, 1)
     assert query("select count(*) from reviews") == [(4,)]
-    assert query("from rejected_rows") == [("reviews.csv", 4, "It has neither a text nor a rating.")]
+    assert query("from rejected_rows") == [
+        ("reviews.csv", 4, "It has neither a text nor a rating.")
+    ]
 
 
 def test_names_and_reservation_numbers_are_stored_nowhere(workspace, run, monkeypatch):
@@ -77,4 +80,16 @@ def test_one_bad_file_in_a_folder_holds_up_no_other(workspace, saved, query):
 
 def test_a_place_known_by_its_link_is_named_after_it(run, query):
     run("url,text\nhttps://www.booking.com/hotel/it/villa-aurora.en-gb.html?aid=1,Good", place=None)
-    assert query("select place_id, name from places") == [("booking:it/villa-aurora", "Villa Aurora")]
+    assert query("select place_id, name from places") == [
+        ("booking:it/villa-aurora", "Villa Aurora")
+    ]
+
+
+def test_saved_pages_load_beside_tables_and_from_archives(workspace, shared, saved, query):
+    page = (shared / "pages" / "tripadvisor" / "restaurant-ssr-1.html").read_bytes()
+    saved(page, "in/page.html")
+    saved(gzip.compress(page), "in/page2.html.gz")
+    saved("{}", "in/page_files/settings.json")
+    folder = saved("hotel,text\nLuna,Good", "in/table.csv").parent
+    counts = [imported.counts for imported in import_files(workspace, [folder])]
+    assert counts == [RunCounts(15, 0, 0), RunCounts(0, 15, 0), RunCounts(1, 0, 0)]

@@ -1,0 +1,89 @@
+from datetime import date
+
+import pytest
+
+from db.errors import GuestlensError
+from db.queries import run_sql
+from db.records import Observation, Place, Review
+from etl.merging import dismiss_suggestion, find_place, merge_places, split_place
+from etl.removal import delete_place, undo_import
+from etl.warehouse import rebuild
+
+BOOKING = Place(source="booking", place_id="1", place_name="Hotel Aurora", city="Roma")
+TRIPADVISOR = Place(
+    source="tripadvisor", place_id="2", place_name="Aurora Rome", city="Rome", stars=4
+)
+PER_PLACE = "select place_id, count(*) from reviews group by all order by all"
+
+
+def said(place, text, review_id=None, **more):
+    review = Review(review_id=review_id, text=text, review_date=date(2024, 5, 1), **more)
+    return Observation(place, review)
+
+
+def test_the_same_place_on_both_sites_is_suggested(workspace, store, query):
+    elsewhere = Place(source="tripadvisor", place_id="3", place_name="Aurora", city="Oslo")
+    other = Place(source="tripadvisor", place_id="4", place_name="Hotel Luna", city="Roma")
+    diner = Place(
+        source="tripadvisor",
+        place_id="5",
+        place_name="Aurora",
+        city="Roma",
+        place_kind="restaurant",
+    )
+    store(map(Observation, [BOOKING, TRIPADVISOR, elsewhere, other, diner]))
+    pairs = query("select place_id, other_place_id from merge_suggestions")
+    assert pairs == [("booking:1", "tripadvisor:2")]
+    dismiss_suggestion(workspace, "tripadvisor:2", "booking:1")
+    assert query("from merge_suggestions") == []
+
+
+def test_a_merge_lasts_until_it_is_split(workspace, store, query):
+    store([said(BOOKING, "Good"), said(TRIPADVISOR, "Bad")])
+    merge_places(workspace, find_place(workspace, "hotel aurora"), "tripadvisor:2")
+    assert query("select count(*) from core.reviews semi join meta.state using (revision)") == [
+        (2,)
+    ]
+    store([said(TRIPADVISOR, "Later")])
+    assert query(PER_PLACE) == [("booking:1", 3)]
+    with workspace.write() as connection:
+        rebuild(connection)
+    assert query(PER_PLACE) == [("booking:1", 3)]
+    assert query("select name, stars from places") == [("Hotel Aurora", 4)]
+    split_place(workspace, "booking:1")
+    assert query(PER_PLACE) == [("booking:1", 1), ("tripadvisor:2", 2)]
+    assert query("from merge_suggestions") == []
+
+
+def test_a_review_on_two_listings_of_a_merged_place_counts_once(workspace, store, query):
+    download = Place(source="file", place_id="9", place_name="Aurora")
+    store([said(download, "Good"), said(download, "Good"), said(BOOKING, "Good", "a")])
+    store([Observation(TRIPADVISOR)])
+    merge_places(workspace, "booking:1", "file:9")
+    merge_places(workspace, "tripadvisor:2", "booking:1")
+    assert query(PER_PLACE) == [("tripadvisor:2", 2)]
+    with pytest.raises(GuestlensError, match="two different places"):
+        merge_places(workspace, "tripadvisor:2", "file:9")
+
+
+def test_undo_keeps_what_another_import_brought_too(workspace, store, query):
+    first = store([said(BOOKING, "Both", "a", helpful_votes=1), said(TRIPADVISOR, "First only")])
+    store([said(BOOKING, "Both", "a", helpful_votes=1)])
+    store([said(BOOKING, "Both", "a", helpful_votes=9), said(BOOKING, "Last only")])
+    assert undo_import(workspace) == ("test", 1)
+    assert undo_import(workspace, first) == ("test", 1)
+    assert query("select text, helpful_votes from reviews") == [("Both", 1)]
+    assert query("select place_id from places") == [("booking:1",)]
+    assert query("select count(*) from imports") == [(1,)]
+    with pytest.raises(GuestlensError, match="no such import"):
+        undo_import(workspace, first)
+
+
+def test_a_deleted_place_leaves_no_trace_in_the_file(workspace, store, query):
+    store([said(BOOKING, "A secret complaint"), said(TRIPADVISOR, "Kept words")])
+    run_sql(workspace, "create table mine as select 7", write=True)
+    assert b"A secret complaint" in workspace.warehouse.read_bytes()
+    assert delete_place(workspace, "booking:1") == 1
+    assert b"A secret complaint" not in workspace.warehouse.read_bytes()
+    assert query("select text, (from mine) from reviews") == [("Kept words", 7)]
+    assert query("select name from places") == [("Aurora Rome",)]
