@@ -1,25 +1,29 @@
 """One open workspace: the sidebar, the filter bar, and the page in front."""
 
-import json
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from etl.warehouse import prepare
 from gui import theme
 from gui.navigation import DESTINATIONS, Sidebar, listing_of, sidebar_button
 from gui.pages.page import Page
+from gui.queries.extract import Extract
 from gui.queries.places import Contents, contents
 from gui.state import State, preferences
 from gui.widgets.activity import ActivityBar
 from gui.widgets.basics import column, icon_button, label, row
 from gui.widgets.cards import Notice
 from gui.widgets.filter_bar import FilterBar
+from gui.widgets.import_dialog import ImportDialog
+from gui.wording import as_html
 from gui.work.loader import Loader
+from gui.work.watched_folder import WatchedFolder
+from gui.workspaces import WorkspaceMenu, note_opened
 
 _BLOCKED = (
     "The warehouse is being written to, by Guestlens or another program. "
@@ -28,18 +32,24 @@ _BLOCKED = (
 
 
 class Desk(QWidget):
+    opened = Signal()
+
     def __init__(self, folder: Path | None) -> None:
         super().__init__()
         self.state = state = State(self, folder)
         self.pages: dict[str, Page] = {}
         self.current = ""
         self._history: list[tuple[str, Any]] = []
-        self._memory = f"workspaces/{state.workspace.folder.as_uri().replace('/', '|')}"
+        self.watched = WatchedFolder(state)
         self._contents = Loader(self)
 
+        self.workspace_button = sidebar_button("Workspace", "folder-outline")
+        self.workspace_button.setToolTip(as_html(str(state.workspace.folder)))
+        self.workspace_menu = WorkspaceMenu(self, state)
+        self.workspace_button.clicked.connect(self._show_workspace_menu)
         self.theme_button = sidebar_button("Light or dark", "theme-light-dark")
         self.theme_button.clicked.connect(self._switch_theme)
-        self.sidebar = Sidebar(state, self.theme_button)
+        self.sidebar = Sidebar(state, self.workspace_button, self.theme_button)
         self.back = icon_button("Back", "arrow-left", self._go_back)
         self.back.setShortcut(QKeySequence.StandardKey.Back)
         self.back.setEnabled(False)
@@ -66,6 +76,7 @@ class Desk(QWidget):
         state.outdated.connect(self._outdate)
         state.failed.connect(self.problem.say)
         state.told.connect(self.problem.say)
+        state.watcher.written.connect(self._follow)
         state.watcher.held_up.connect(self._hold_up)
         self._contents.failed.connect(self._fail_to_open)
         self._contents.blocked.connect(self._block)
@@ -80,21 +91,30 @@ class Desk(QWidget):
         if self.page:
             target = self.page.target if isinstance(self.page.target, str) else None
             where = {"page": self.current, "target": target, "filters": self.filters.remembered()}
-            preferences().setValue(self._memory, json.dumps(where))
+            self.state.remember("view", where)
         for loader in self.findChildren(Loader):
             loader.cancel()
         self.state.close()
 
-    def _open_workspace(self) -> Contents:
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        ImportDialog(
+            self, self.state, [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
+        )
+
+    def _open_workspace(self) -> tuple[Extract, Contents]:
         prepare(self.state.workspace)
-        return self._read_contents()
+        extract = Extract(self.state.workspace)
+        with extract.read() as connection:
+            return extract, contents(connection)
 
-    def _read_contents(self) -> Contents:
-        with self.state.workspace.read() as connection:
-            return contents(connection)
-
-    def _opened(self, held: Contents) -> None:
-        remembered = json.loads(str(preferences().value(self._memory, "{}")))
+    def _opened(self, found: tuple[Extract, Contents]) -> None:
+        self.state.extract, held = found
+        remembered = self.state.recall("view", {})
         self.state.contents = held
         self.filters.offer()
         self.filters.restore(remembered.get("filters", {}))
@@ -103,21 +123,26 @@ class Desk(QWidget):
             self._show(remembered["page"], remembered["target"])
         else:
             self._show_first(offered)
-        self.state.watcher.start()
+        self.state.watcher.start(found[0].stamp)
+        note_opened(self.state.workspace.folder)
+        self.setAcceptDrops(True)
+        self.opened.emit()
 
     def _fail_to_open(self, sentence: str) -> None:
         self._opening.setText("This workspace could not be opened.")
         self.problem.say(sentence)
 
-    def _take_contents(self, held: Contents) -> None:
-        changed_notes, self.state.contents = held.notes != self.state.contents.notes, held
+    def _follow(self) -> None:
+        self._contents.load(self._open_workspace, self._take_changes, outdates=False)
+
+    def _take_changes(self, found: tuple[Extract, Contents]) -> None:
+        self.state.extract, self.state.contents = found
         self.filters.offer()
         offered = self.sidebar.offer()
-        if self.current not in offered and not (self.current == "place" and held.kinds):
+        self._outdate(by_user=False)
+        if self.current not in offered and not (self.current == "place" and found[1].kinds):
             self._history.clear()
             self._show_first(offered)
-        elif changed_notes and self.page:
-            self.page.reload(False)
 
     def _show_first(self, offered: list[str]) -> None:
         if only_place := self.state.contents.only_place:
@@ -125,13 +150,11 @@ class Desk(QWidget):
         else:
             self._show(offered[0], None)
 
-    def _outdate(self, by_user: bool) -> None:
+    def _outdate(self, by_user: bool = True) -> None:
         for page in self.pages.values():
             page.stale = True
         if self.page:
             self.page.reload(by_user)
-        if not by_user:
-            self._contents.load(self._read_contents, self._take_contents, outdates=False)
 
     def _go(self, key: str, target: Any) -> None:
         if self.page and (key, target) != (self.current, self.page.target):
@@ -173,6 +196,10 @@ class Desk(QWidget):
         self._held_up = reason
         self.waiting.say(self._held_up or self._blocked)
 
+    def _show_workspace_menu(self) -> None:
+        opener = self.workspace_button
+        self.workspace_menu.popup(opener.mapToGlobal(opener.rect().topRight()))
+
     def _find(self) -> None:
         if search := getattr(self.page, "search", None):
             search.setFocus()
@@ -181,4 +208,4 @@ class Desk(QWidget):
     def _switch_theme(self) -> None:
         theme.apply(theme.DARK if theme.current() is theme.LIGHT else theme.LIGHT)
         preferences().setValue("theme", theme.current().name)
-        self.state.outdated.emit(True)
+        self.state.outdated.emit()

@@ -39,7 +39,11 @@ DESTINATIONS = {
     "restaurant": _listing("Restaurants", "silverware-fork-knife", "restaurant"),
     "other": _listing("Other places", "bank-outline", None),
     "place": Destination("place:PlacePage"),
+    "compare": Destination("compare:ComparePage", "Compare", "scale-balance"),
+    "areas": Destination("areas:AreasPage", "Areas", "map-outline"),
     "reviews": Destination("reviews:ReviewsPage", "Reviews", "comment-text-outline"),
+    "collect": Destination("collect:CollectPage", "Collect", "tray-plus"),
+    "sql": Destination("sql:SqlPage", "SQL", "database-search-outline"),
 }
 _WITHOUT_REVIEWS = ("start", "collect", "sql", "models")
 

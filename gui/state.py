@@ -1,15 +1,17 @@
 """What the pages share: the workspace, the filters, the running jobs, and the way to each other."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_config_path
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from db.workspace import Workspace
+from gui.queries.extract import Extract
 from gui.queries.places import Contents
-from gui.queries.scope import Scope, Selection
+from gui.queries.scope import Row, Scope, Selection
 from gui.work.job import Job
 from gui.work.loader import Loader
 from gui.work.watcher import Watcher
@@ -22,35 +24,49 @@ def preferences() -> QSettings:
 
 
 class State(QObject):
-    outdated = Signal(bool)
-    """What is shown must be read again. True if the user's question changed, not just the data."""
+    outdated = Signal()
+    """The user changed something that bears on every page."""
     navigated = Signal(str, object)
     job_started = Signal(Job)
-    told = Signal(str)
+    told = Signal(str, str, object)
+    """Good news, with the name of a next step and the function that takes it."""
     failed = Signal(str)
     workspace_chosen = Signal(Path)
+    demo_chosen = Signal()
 
     def __init__(self, parent: QObject, folder: Path | None) -> None:
         super().__init__(parent)
         # A read that gives up soon can say why it waits, and be replaced by a newer one.
         self.workspace = Workspace(folder, patience=2)
         self.scope = Scope()
+        self.place_id: str | None = None
+        """The place that the user looked at last."""
+        self.extract: Extract | None = None
         self.contents = Contents()
         self.jobs: list[Job] = []
+        self.listed_jobs: list[Job] = []
+        self._memory = preferences()
+        self._memory.beginGroup(self.workspace.folder.as_uri().replace("/", "|"))
         self.watcher = Watcher(self, self.workspace)
         self.watcher.started.connect(self._track)
-        self.watcher.written.connect(lambda: self.outdated.emit(False))
 
     def filter(self, scope: Scope) -> None:
         if scope != self.scope:
             self.scope = scope
-            self.outdated.emit(True)
+            self.outdated.emit()
 
     def go(self, page: str, target: Any = None) -> None:
         self.navigated.emit(page, target)
 
     def show_reviews(self, selection: Selection) -> None:
         self.go("reviews", selection)
+
+    def open_place(self, place: Row, column: str) -> None:
+        """Follow a click in a table of places."""
+        if column == "reviews":
+            self.show_reviews(Selection(self.scope.at(place["name"], place["place_id"])))
+        else:
+            self.go("place", place["place_id"])
 
     def run(self, work: Callable[[], Any], done: Callable[[Any], object] | None = None) -> None:
         """Do a short task, such as a small write, off the UI thread."""
@@ -59,19 +75,53 @@ class State(QObject):
         loader.load(work, done or (lambda _: self.watcher.look()))
         loader.working.connect(loader.deleteLater)
 
-    def start(self, title: str, task: str, *arguments: Any, grace: float = 2) -> Job:
-        """Start a function of `gui.work.tasks` on this workspace, in a process of its own."""
+    def start(
+        self,
+        title: str,
+        task: str,
+        *arguments: Any,
+        grace: float = 2,
+        quiet: bool = False,
+        listed: bool = False,
+    ) -> Job:
+        """Start a function of `gui.work.tasks` on this workspace, in a process of its own.
+
+        A `quiet` job's failure is left to its caller. A `listed` one shows on the Collect page.
+        """
         target = f"gui.work.tasks:{task}"
         job = Job(self, title, target, self.workspace.folder, *arguments, grace=grace)
-        self._track(job)
+        if listed:
+            self.listed_jobs.append(job)
+        self._track(job, quiet)
         return job
 
+    def collect(self, title: str, task: str, *arguments: Any) -> None:
+        """Start a crawl or an import, and turn to where its progress shows."""
+        self.start(title, task, *arguments, grace=20, listed=True)
+        self.go("collect")
+
+    def change(self, title: str, function: str, *arguments: Any) -> Job:
+        """Call `function` ("module:name") on the workspace, in a process that may wait its turn."""
+        return self.start(title, "change", function, arguments)
+
+    def remember(self, name: str, value: Any) -> None:
+        """Keep something for this workspace, on this computer."""
+        self._memory.setValue(name, json.dumps(value))
+
+    def recall(self, name: str, default: Any = None) -> Any:
+        kept = self._memory.value(name)
+        return json.loads(kept) if isinstance(kept, str) else default
+
     def close(self) -> None:
-        self.watcher.stop()
+        self._memory.sync()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
         for job in self.jobs:
             job.cancel()
 
-    def _track(self, job: Job) -> None:
+    def _track(self, job: Job, quiet: bool = False) -> None:
         self.jobs = [*(each for each in self.jobs if each.active), job]
-        job.failed.connect(self.failed)
+        if not quiet:
+            job.failed.connect(self.failed)
+        job.ended.connect(self.watcher.look)
         self.job_started.emit(job)

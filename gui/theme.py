@@ -32,6 +32,8 @@ class Theme:
     bad: str
     middle: str
     notice: str
+    land: str
+    sea: str
     series: tuple[str, ...]
 
 
@@ -51,6 +53,8 @@ LIGHT = Theme(
     bad="#c44f00",
     middle="#e6e2da",
     notice="#fdf3d8",
+    land="#f7f7f4",
+    sea="#e3ebf2",
     series=("#0b6bb5", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b7280"),
 )
 DARK = Theme(
@@ -69,6 +73,8 @@ DARK = Theme(
     bad="#f59a4a",
     middle="#4a4f57",
     notice="#3a321b",
+    land="#252d38",
+    sea="#131a23",
     series=("#56b4e9", "#e69f00", "#2ec49a", "#dd8fba", "#f0e442", "#f0763a", "#aab4c0"),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

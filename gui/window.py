@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
+from db.workspace import default_folder
 from gui import theme
 from gui.desk import Desk
 from gui.state import preferences
@@ -31,9 +32,18 @@ class Window(QMainWindow):
     def _open(self, folder: Path | None) -> None:
         self.desk = Desk(folder)
         self.desk.state.workspace_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
+        self.desk.state.demo_chosen.connect(self._open_demo, Qt.ConnectionType.QueuedConnection)
         self.setCentralWidget(self.desk)
         self.setWindowTitle(f"{self.desk.state.workspace.folder.name} – Guestlens")
 
     def _switch(self, folder: Path) -> None:
         self.desk.leave()
         self._open(folder)
+
+    def _open_demo(self) -> None:
+        self._switch(default_folder("demo"))
+        self.desk.opened.connect(self._fill_demo)
+
+    def _fill_demo(self) -> None:
+        if not self.desk.state.contents.reviews:
+            self.desk.state.collect("Demo", "crawl", None, {})

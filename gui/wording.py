@@ -12,22 +12,14 @@ TRAVELLERS = {
     "solo": "Solo travellers",
 }
 _SOURCES = {"booking": "Booking.com", "tripadvisor": "Tripadvisor"}
-_ASPECTS = {
-    "cleaning": "Cleanliness",
-    "hotel": "The hotel overall",
-    "services": "Facilities",
-    "value": "Value for money",
-    "waiting": "Waiting time",
-    "wifi": "Wi-Fi",
-}
 
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def aspect_name(aspect: str) -> str:
-    return _ASPECTS.get(aspect) or capitalised(aspect)
+def kind_name(kind: str) -> str:
+    return capitalised(kind) + ("" if kind.endswith("s") else "s")
 
 
 def source_name(source: str) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from gui import theme
@@ -55,12 +55,15 @@ class Chart(pg.PlotWidget):
         self.setLayout(column(self.message, margin=24))
         self.setAccessibleName(name)
         self.setAccessibleDescription("Arrow keys move, Enter opens, plus and minus zoom.")
-        self.setMinimumHeight(200)
+        self.setMinimumHeight(210)
         self.getPlotItem().hideButtons()
         self.view.setMouseMode(pg.ViewBox.RectMode)
         self.view.disableAutoRange()
         self.view.sigRangeChangedManually.connect(self._unzoom.show)
         self.decline("")
+
+    def sizeHint(self) -> QSize:
+        return QSize(400, self.minimumHeight())
 
     def begin(self) -> None:
         colours = theme.current()
@@ -104,9 +107,15 @@ class Chart(pg.PlotWidget):
         if self.legend.parent():
             self.legend.setVisible(bool(series))
 
+    def line_pen(self, colour: str | QColor, width: float = 2) -> QPen:
+        """pyqtgraph counts the screen's own pixels, which makes lines faint on a dense screen."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF())
+
     def rule(self, y: float) -> None:
         """A horizontal grid line."""
-        line = pg.InfiniteLine(y, angle=0, pen=pg.mkPen(theme.faded(theme.current().line, 0.7)))
+        line = pg.InfiniteLine(
+            y, angle=0, pen=self.line_pen(theme.faded(theme.current().line, 0.7), 1)
+        )
         line.setZValue(-10)
         self.addItem(line)
 
@@ -186,7 +195,7 @@ class Chart(pg.PlotWidget):
             QToolTip.hideText()
             return
         mark = self.marks[index]
-        pen = pg.mkPen(QColor(theme.current().text), width=1.5)
+        pen = self.line_pen(theme.current().text, 1.5)
         self._ring.setData([mark.x], [mark.y], pen=pen)
         if mark.target is not None:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)

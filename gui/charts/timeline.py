@@ -1,6 +1,5 @@
 """The positive share over time: one series with its uncertainty and volume, or several."""
 
-from collections.abc import Mapping
 from datetime import date
 from itertools import pairwise
 
@@ -10,7 +9,7 @@ from PySide6.QtCore import Qt
 
 from gui import theme
 from gui.charts.chart import Chart, Mark
-from gui.queries.timeline import Period
+from gui.queries.timeline import Period, Series
 from gui.widgets.cells import share_in_words
 
 _LABEL_PIXELS = 80
@@ -53,14 +52,14 @@ class TimeChart(Chart):
         self.view.setMouseEnabled(y=False)
         self.getPlotItem().getAxis("left").setWidth(42)
 
-    def present(self, series: Mapping[str, list[Period]], otherwise: str) -> None:
-        """Draw the series, or say `otherwise` if there are no periods at all."""
+    def present(self, series: Series, otherwise: str, *, named: bool = False) -> None:
+        """Draw the series, or say `otherwise` if they are empty. `named` ones get a legend."""
         periods = [period for each in series.values() for period in each]
         if not periods:
             self.decline(otherwise)
             return
         self.begin()
-        alone, colours = len(series) == 1, theme.current().series
+        alone, colours = not named, theme.current().series
         sure = [period.share for period in periods if period.share.value is not None]
         lowest = min(
             (share.interval[0] if alone else share.value or 0 for share in sure), default=0
@@ -73,9 +72,9 @@ class TimeChart(Chart):
         for tick in ticks:
             self.rule(tick)
         bottom = floor - (1 - floor) * (0.24 if alone else 0.04)
-        named = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
+        lines = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
         marks = []
-        for name, colour in named:
+        for name, colour in lines:
             self._draw_line(series[name], colour, band=alone)
             marks += [
                 self._mark(name, period, bottom, alone)
@@ -87,7 +86,7 @@ class TimeChart(Chart):
         if not sure:
             self.message.setText(f"Too few {self._counted}s in any {periods[0].unit} to say.")
             self.message.show()
-        self.name_series([] if alone else named)
+        self.name_series([] if alone else lines)
         self.table = tabulate(series)
         x = (
             min(period.start for period in periods).toordinal() - 2,
@@ -117,16 +116,18 @@ class TimeChart(Chart):
             low, high = np.array([period.share.interval for period in sure]).T
             if len(sure) == 1:
                 self.plot(
-                    [x[0], x[0]], [low[0], high[0]], pen=pg.mkPen(theme.faded(colour, 0.2), width=8)
+                    [x[0], x[0]], [low[0], high[0]], pen=self.line_pen(theme.faded(colour, 0.2), 8)
                 )
             edges = (pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high))
             self.addItem(pg.FillBetweenItem(*edges, brush=theme.faded(colour, 0.16)))
         # A dotted line bridges the periods that have too few opinions.
         adjacent = [(later.start - earlier.end).days == 1 for earlier, later in pairwise(sure)]
         if not all(adjacent):
-            self.addItem(pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine)))
+            dotted = self.line_pen(colour, 1)
+            dotted.setStyle(Qt.PenStyle.DotLine)
+            self.addItem(pg.PlotCurveItem(x, y, pen=dotted))
         joins = np.array([*adjacent, False])
-        self.addItem(pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, width=2), connect=joins))
+        self.addItem(pg.PlotCurveItem(x, y, pen=self.line_pen(colour), connect=joins))
         self.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
 
     def _draw_volume(self, periods: list[Period], bottom: float, tallest: float) -> None:
@@ -142,7 +143,7 @@ class TimeChart(Chart):
         self.addItem(bars)
 
 
-def tabulate(series: Mapping[str, list[Period]]) -> dict[str, list]:
+def tabulate(series: Series) -> dict[str, list]:
     pairs = [(name, period) for name, periods in series.items() for period in periods]
     return {
         "Series": [name for name, _ in pairs],

@@ -28,9 +28,14 @@ class Page(QScrollArea):
         self.stale = True
         self.title = Line(title, "title")
         self.subtitle = Line(role="muted")
-        self.loader = Loader(self)
-        self.loader.failed.connect(state.failed)
+        self.loader = self.another_loader()
         self.setAccessibleName(title)
+
+    def another_loader(self) -> Loader:
+        """For a part of the page that need not hold up the rest."""
+        loader = Loader(self)
+        loader.failed.connect(self.state.failed)
+        return loader
 
     def lay_out(self, *parts: Part, tools: tuple[QWidget, ...] = ()) -> None:
         heading = row((column(self.title, self.subtitle, gap=0), 1), *tools)
@@ -60,10 +65,11 @@ class Page(QScrollArea):
         *,
         outdates: bool = True,
     ) -> None:
-        workspace = self.state.workspace
+        extract = self.state.extract
+        assert extract
 
         def work() -> Any:
-            with workspace.read() as connection:
+            with extract.read() as connection:
                 return reading(connection)
 
         loader.load(work, done, outdates=outdates)

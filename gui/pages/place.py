@@ -2,13 +2,18 @@
 
 from gui.navigation import listing_of
 from gui.pages.page import Page, Reading
-from gui.queries.place import Profile, profile, unanswered_complaints
+from gui.queries.competitors import candidates
+from gui.queries.headline import rank_figure
+from gui.queries.place import Profile, Voices, profile, unanswered_complaints, voices
 from gui.queries.places import describe
-from gui.queries.scope import Scope, Selection
+from gui.queries.scope import Row, Scope, Selection
 from gui.queries.shares import ENOUGH
 from gui.state import State
-from gui.widgets.basics import button, columns, row
+from gui.widgets.basics import button, columns, icon_button, row, with_menu
 from gui.widgets.cards import Card, Notice, Tile
+from gui.widgets.dialog import confirm
+from gui.widgets.exports import report_button
+from gui.widgets.place_picker import PlacePicker
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.summary_view import SummaryView
 from gui.wording import count_of
@@ -18,9 +23,10 @@ class PlacePage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._scope, self._kind = Scope(), ""
+        self._lookup, self._voices = self.another_loader(), self.another_loader()
         self.notes = Notice()
         self.view = view = SummaryView(state)
-        self.rank = Tile("Rank", lambda: state.go(listing_of(self._kind)))
+        self.rank = Tile(lambda: state.go(listing_of(self._kind)))
         self.useful, self.to_answer = (
             ReviewList(lambda: ReviewView(state, 260, with_place=False)) for _ in range(2)
         )
@@ -30,6 +36,14 @@ class PlacePage(Page):
         self.all_to_answer = button(
             "See all", lambda: state.show_reviews(unanswered_complaints(self._scope)), "link"
         )
+        self.compare = button("Compare", lambda: state.go("compare", self.target))
+        self.report = report_button(state, lambda: self._scope)
+        actions = {
+            "Merge with another place…": self._merge,
+            "Split into its sources": self._split,
+            "Delete this place…": self._delete,
+        }
+        self.more = with_menu(icon_button("More", "dots-vertical"), actions)
         useful_card = Card("Most useful reviews", (self.useful, 1))
         useful_card.tools.addWidget(self.all_reviews)
         answer_card = Card("Newest negative reviews without a reply", (self.to_answer, 1))
@@ -37,11 +51,12 @@ class PlacePage(Page):
         self.lay_out(
             self.notes,
             row(view.positive, view.rating, view.reviews, self.rank, view.answered, gap=12),
-            columns((view.chart_card, 3), (view.extremes_card, 2)),
+            columns((view.chart_card, 1), (view.extremes_card, 1)),
             columns((view.aspects_card, 1), (view.aspect_card, 1)),
             view.travellers_card,
             columns((useful_card, 1), (answer_card, 1)),
             None,
+            tools=(self.compare, self.report, self.more),
         )
 
     def reading(self) -> Reading:
@@ -51,16 +66,21 @@ class PlacePage(Page):
     def present(self, place: Profile) -> None:
         facts, summary = place.facts, place.summary
         self._scope, self._kind = summary.scope, facts["kind"]
+        self.state.place_id = facts["place_id"]
+        self.more.menu().actions()[1].setVisible(len(facts["sources"]) > 1)
         self.title.setText(facts["name"])
         self.subtitle.setText(describe(facts))
         self.notes.say(" ".join(self._caveats(place)))
         self.view.present(summary)
-        if facts["rank"]:
-            self.rank.present(
-                f"{facts['rank']:,}", f"of {count_of(facts['ranked'], facts['kind'])}"
-            )
-        else:
-            self.rank.present(None, "not ranked")
+        self.rank.present(rank_figure(facts))
+        place_id, scope = facts["place_id"], summary.scope
+        self.read(
+            self._voices,
+            lambda connection: voices(connection, scope, place_id),
+            self._present_voices,
+        )
+
+    def _present_voices(self, place: Voices) -> None:
         self.useful.present(place.useful, "There are no reviews to show.")
         self.to_answer.present(place.to_answer.reviews, "No negative review waits for a reply.")
         self.all_to_answer.setText(f"See all {place.to_answer.total:,}")
@@ -75,3 +95,26 @@ class PlacePage(Page):
                 f"With {count_of(summary.reviews, 'review')}, there are too few to say much."
             )
         return [*caveats, *self.state.contents.notes]
+
+    def _merge(self) -> None:
+        def pick(places: list[Row]) -> None:
+            others = [place for place in places if place["place_id"] != self.target]
+            picker = PlacePicker(self, f"Which place is the same as {self._scope.label}?", others)
+            picker.then(
+                lambda: self.state.change(
+                    "Merging", "etl.merging:merge_places", self.target, picker.chosen.pop()
+                )
+            )
+
+        self.read(self._lookup, candidates, pick)
+
+    def _split(self) -> None:
+        self.state.change("Splitting", "etl.merging:split_place", self.target)
+
+    def _delete(self) -> None:
+        def delete() -> None:
+            self.state.change("Deleting", "etl.removal:delete_place", self.target)
+            self.state.go(listing_of(self._kind))
+
+        text = "Its reviews are erased from this workspace for good. Backups keep their copies."
+        confirm(self, f"Delete {self._scope.label}?", text, "Delete", delete)

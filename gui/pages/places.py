@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
+from gui.navigation import listing_of
 from gui.pages.page import Page, Reading
 from gui.queries.places import class_name, list_places
-from gui.queries.scope import Row, Selection
+from gui.queries.scope import Row
 from gui.queries.search import matches
 from gui.state import State
 from gui.widgets.basics import Choice, field, row
 from gui.widgets.cards import Card, Notice
 from gui.widgets.cells import Column, Number, Positive, Rating, Trend
+from gui.widgets.exports import offer_export
 from gui.widgets.table import Table
-from gui.wording import capitalised, count_of, source_name
+from gui.wording import count_of, kind_name, source_name
 
-MAIN_KINDS = ("hotel", "restaurant")
 _COLUMNS = (
     Number("rank", "Rank", 64, about="Among all places of its kind, over all their reviews."),
     Column("name", "Name"),
@@ -58,14 +59,17 @@ class PlacesPage(Page):
             facet.chosen.connect(self._sift)
         self.notes = Notice()
         self.table = Table(title, _COLUMNS, "place_id", opens=True)
-        self.table.opened.connect(self._open)
+        self.table.opened.connect(state.open_place)
         controls = row((self.search, 1), self.kind, *self.facets.values())
-        self.lay_out(self.notes, (Card("", controls, (self.table, 1)), 1))
+        card = Card("", controls, (self.table, 1))
+        controls.addLayout(card.tools)
+        offer_export(state, card, self.table)
+        self.lay_out(self.notes, (card, 1))
 
     def reading(self) -> Reading:
         if not self._kind:
-            kinds = [kind for kind in self.state.contents.kinds if kind not in MAIN_KINDS]
-            self.kind.offer((kind, capitalised(kind)) for kind in kinds)
+            kinds = [kind for kind in self.state.contents.kinds if listing_of(kind) == "other"]
+            self.kind.offer((kind, kind_name(kind)) for kind in kinds)
             self.kind.setVisible(len(kinds) > 1)
         scope = replace(self.state.scope, kind=self._kind or self.kind.value)
         return lambda connection: list_places(connection, scope, trends=True)
@@ -102,11 +106,4 @@ class PlacesPage(Page):
 
     def _open_first(self) -> None:
         if self.table.rows:
-            self._open(self.table.rows[0], "name")
-
-    def _open(self, place: Row, key: str) -> None:
-        if key == "reviews":
-            scope = self.state.scope.at(place["name"], place["place_id"])
-            self.state.show_reviews(Selection(scope))
-        else:
-            self.state.go("place", place["place_id"])
+            self.state.open_place(self.table.rows[0], "name")

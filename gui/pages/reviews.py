@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QPushButton, QScrollArea
 
+from analysis.aspects.lexicon import aspect_label
 from gui.pages.page import Page, Reading
 from gui.queries.reviews import ORDERS, Found, find_reviews
 from gui.queries.scope import Scope, Selection
@@ -13,9 +14,15 @@ from gui.state import State
 from gui.widgets.basics import Choice, button, field, label, literal, row
 from gui.widgets.cards import Card
 from gui.widgets.review_list import ReviewList, ReviewView
-from gui.wording import TRAVELLERS, aspect_name, count_of, period
+from gui.wording import TRAVELLERS, count_of, period
 
 _PER_PAGE = 15
+_MENTIONS = {
+    "positive": "compliment",
+    "negative": "complaint",
+    "neutral": "remark",
+    None: "opinion",
+}
 _POLARITIES = (("positive", "Positive"), ("negative", "Negative"), ("neutral", "No opinion"))
 
 
@@ -50,6 +57,7 @@ class ReviewsPage(Page):
         self._scroller.setWidget(self.list)
         self.list.setContentsMargins(0, 0, 8, 0)
         self.list.setObjectName("paper")
+        self.list.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.position = label(role="muted")
         self.previous = button("Previous", lambda: self._turn(-1))
         self.next = button("Next", lambda: self._turn(1))
@@ -109,13 +117,11 @@ class ReviewsPage(Page):
 
     def present(self, found: Found) -> None:
         assert self._asked
-        about = ""
+        counted = count_of(found.total, "review")
         if aspect := self._asked.aspect:
-            verb = {"positive": "praise", "negative": "complain about"}.get(
-                self._asked.polarity or ""
-            )
-            about = f" in which guests {verb or 'mention'}: {aspect_name(aspect)}"
-        self.subtitle.setText(count_of(found.total, "review") + about)
+            mentions = count_of(found.mentions, _MENTIONS[self._asked.polarity])
+            counted = f"{mentions} about {aspect_label(aspect)}, in {counted}"
+        self.subtitle.setText(counted)
         self.list.present(found.reviews, "No review matches. Try fewer words or filters.")
         last = self._first + len(found.reviews)
         self.position.setText(f"{self._first + 1:,} to {last:,} of {found.total:,}" if last else "")
@@ -126,7 +132,7 @@ class ReviewsPage(Page):
             self._scroller.verticalScrollBar().setValue(0)
 
     def _offer_aspects(self) -> None:
-        named = ((aspect, aspect_name(aspect)) for aspect in self.state.contents.aspects)
+        named = ((aspect, aspect_label(aspect)) for aspect in self.state.contents.aspects)
         self.aspect.offer(sorted(named, key=lambda pair: pair[1]))
 
     def _label(self, chip: QPushButton, text: str) -> None:

@@ -3,28 +3,50 @@
 from dataclasses import dataclass
 
 from db.workspace import Connection
+from etl.helpfulness.picks import picked_reviews
 from gui.queries.places import place_facts
-from gui.queries.reviews import Found, pick_reviews
-from gui.queries.scope import Row, Scope, Selection
+from gui.queries.reviews import Found, pick_reviews, read_reviews
+from gui.queries.scope import Row, Scope, Selection, narrow
 from gui.queries.summary import Summary, summarise
+
+_HANDFUL = 4
 
 
 @dataclass(frozen=True)
 class Profile:
     facts: Row
     summary: Summary
+
+
+@dataclass(frozen=True)
+class Voices:
     useful: list[Row]
     to_answer: Found
 
 
 def profile(connection: Connection, scope: Scope, place_id: str) -> Profile:
     facts = place_facts(connection, place_id)
-    scope = scope.at(facts["name"], place_id)
-    return Profile(
-        facts,
-        summarise(connection, scope),
-        pick_reviews(connection, Selection(scope)).reviews,
-        pick_reviews(connection, unanswered_complaints(scope)),
+    return Profile(facts, summarise(connection, scope.at(facts["name"], place_id)))
+
+
+def voices(connection: Connection, scope: Scope, place_id: str) -> Voices:
+    """The reviews to read: those that cover the main points, and those that wait for a reply."""
+    scope = scope.at("", place_id)
+    narrow(connection, scope)
+    picks = picked_reviews(
+        connection,
+        place_id,
+        traveller=scope.traveller,
+        since=scope.since,
+        until=scope.until,
+        count=_HANDFUL,
+    )
+    # The picks know no language or source, so under those filters usefulness alone decides.
+    picks = [] if scope.language or scope.source else picks
+    useful = read_reviews(connection, {pick.review_id: place_id for pick in picks}, Selection())
+    return Voices(
+        useful or pick_reviews(connection, Selection(scope), most=_HANDFUL).reviews,
+        pick_reviews(connection, unanswered_complaints(scope), most=_HANDFUL),
     )
 
 

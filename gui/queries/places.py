@@ -12,7 +12,7 @@ from gui.wording import capitalised, joined, source_name
 
 _TREND_POINTS = 8
 _FACTS = """
-    place_id, name, kind, city, region, country, stars, price_band, cuisines, source,
+    place_id, name, kind, city, region, country, postal_code, stars, price_band, cuisines, source,
     latitude, longitude, rank
 """
 
@@ -41,10 +41,10 @@ def contents(connection: Connection) -> Contents:
             connection.execute("select kind, count(*) from places group by 1 order by 1").fetchall()
         ),
         sources=column("select distinct source from listings order by 1"),
-        languages=column("select language from review_sentiment group by 1 order by count() desc"),
-        travellers=column("select distinct traveller from reviews order by 1"),
-        years=column("select distinct year(review_date) from reviews order by 1 desc"),
-        reviews=column("select count(*) from reviews")[0],
+        languages=column("select language from facts group by 1 order by count() desc"),
+        travellers=column("select distinct traveller from facts order by 1"),
+        years=column("select distinct year(review_date) from facts order by 1 desc"),
+        reviews=column("select count(*) from facts")[0],
         aspects=column("select distinct aspect from aspect_mentions order by 1"),
         only_place=next(iter(column("select min(place_id) from places having count() = 1")), None),
         notes=column("select note from analysis_notes"),
@@ -52,25 +52,32 @@ def contents(connection: Connection) -> Contents:
 
 
 def list_places(connection: Connection, scope: Scope, *, trends: bool = False) -> list[Row]:
-    """The places of the scope's kind and source, with the figures of their reviews within it."""
+    """The scope's places, with the figures of their reviews within it."""
     narrow(connection, scope)
     found = rows(
         connection,
         f"""
         with figures as (
-            select place_id, count(*) as reviews, {MEAN_RATING} as mean_rating, {tally()} as share
+            select
+                place_id, count(*) as reviews, count(review_date) as dated, {tally()} as share,
+                count(rating_of_5) as rated, sum(rating_of_5) as rating_sum,
+                {MEAN_RATING} as mean_rating
             from seen group by place_id
         )
-        select {_FACTS}, coalesce(reviews, 0) as reviews, mean_rating as rating, share
+        select
+            {_FACTS}, mean_rating as rating, share,
+            coalesce(columns('^(reviews|dated|rated|rating_sum)$'), 0)
         from places
         left join figures using (place_id)
         left join (select place_id, rank from place_rankings) using (place_id)
         where coalesce(kind = ?, true)
             and place_id in (select place_id from listings where coalesce(source = ?, true))
+            and coalesce(list_contains(?, place_id), true)
         order by rank, reviews desc, name, place_id
         """,
         scope.kind,
         scope.source,
+        scope.place_ids and list(scope.place_ids),
     )
     lines = _trends(connection) if trends else {}
     for row in found:
@@ -83,10 +90,13 @@ def place_facts(connection: Connection, place_id: str) -> Row:
     found = rows(
         connection,
         f"""
-        select {_FACTS}, (select count(*) from place_rankings where kind = places.kind) as ranked
+        select
+            {_FACTS},
+            (select count(*) from place_rankings where kind = places.kind) as ranked,
+            (select list(source order by source) from listings where place_id = $1) as sources
         from places
         left join (select place_id, rank from place_rankings) using (place_id)
-        where place_id = ?
+        where place_id = $1
         """,
         place_id,
     )
@@ -105,7 +115,7 @@ def describe(place: Row) -> str:
         ", ".join(place["cuisines"] or ()),
         place["price_band"],
         place["city"],
-        source_name(place["source"]),
+        " and ".join(map(source_name, dict.fromkeys(place["sources"]))),
     )
 
 

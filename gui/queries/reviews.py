@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from db.workspace import Connection
-from gui.queries.scope import Row, Selection, narrow, rows
+from gui.queries.scope import Row, Selection, narrow, one_of, rows
 from gui.queries.search import patterns
 
 FIELDS = ("title", "text", "liked", "disliked", "tip")
-_USEFULNESS = "(select score from review_helpfulness where review_id = f.review_id)"
+_MENTIONS = """
+    select review_id from aspect_mentions
+    where aspect = ? and coalesce(polarity = ?, polarity != 'neutral')
+"""
 ORDERS = {
-    "Most useful first": f"{_USEFULNESS} desc",
+    "Most useful first": "usefulness desc",
     "Newest first": "review_date desc",
     "Oldest first": "review_date",
     "Lowest rating first": "rating_of_5, review_date desc",
@@ -37,6 +40,8 @@ class Span:
 class Found:
     total: int
     reviews: list[Row]
+    mentions: int = 0
+    """How often they speak of the aspect that was asked for."""
 
 
 def find_reviews(
@@ -51,38 +56,43 @@ def pick_reviews(
 ) -> Found:
     """As `find_reviews`, on a connection that is already narrowed to the selection's scope."""
     condition, parameters = _condition(selection)
-    connection.execute(
-        f"create or replace temp table found as from seen where {condition}", parameters
-    )
-    [(total,)] = connection.execute("select count(*) from found").fetchall()
-    ids = connection.execute(
-        f"select review_id from found as f order by {ORDERS[selection.order]}, review_id"
+    found = f"(from seen where {condition})"
+    if parameters:
+        connection.execute(f"create or replace temp table found as {found}", parameters)
+        found = "found"
+    [(total,)] = connection.execute(f"select count(*) from {found}").fetchall()
+    chosen = connection.execute(
+        f"select review_id, place_id from {found} order by {ORDERS[selection.order]}, review_id"
         f" limit {most} offset {first}"
     ).fetchall()
-    return Found(total, read_reviews(connection, [each for (each,) in ids], selection))
+    mentions = 0
+    if selection.aspect:
+        [(mentions,)] = connection.execute(
+            f"select count(*) from ({_MENTIONS}) semi join found using (review_id)",
+            [selection.aspect, selection.polarity],
+        ).fetchall()
+    return Found(total, read_reviews(connection, dict(chosen), selection), mentions)
 
 
-def read_reviews(connection: Connection, ids: list[str], selection: Selection) -> list[Row]:
-    """These reviews in this order, each with its `mentions` and its marked `spans`."""
-    if not ids:
+def read_reviews(connection: Connection, places: dict[str, str], selection: Selection) -> list[Row]:
+    """The reviews that are the keys of `places`, each with its `mentions` and marked `spans`."""
+    if not places:
         return []
-    wanted = f"review_id in ({', '.join(f'${n + 1}' for n in range(len(ids)))})"
+    wanted = one_of("review_id", places)
     found = rows(
         connection,
         f"""
         select
             review_id, place_id, name as place_name, review_date, {", ".join(FIELDS)}, reply,
-            reviews.rating, rating_scale, traveller, room_type, helpful_votes, is_cut, polarity
-        from (from reviews where {wanted}) as reviews
+            reviews.rating, rating_scale, traveller, room_type, helpful_votes, polarity, reason
+        from (from reviews where {one_of("place_id", set(places.values()))} and {wanted}) as reviews
         join places using (place_id)
         left join (from review_sentiment where {wanted}) using (review_id)
+        left join (from review_helpfulness where {wanted}) using (review_id)
         """,
-        *ids,
     )
     mentions = rows(
-        connection,
-        f"select review_id, aspect, polarity, quote from aspect_mentions where {wanted}",
-        *ids,
+        connection, f"select review_id, aspect, polarity, quote from aspect_mentions where {wanted}"
     )
     searched = [re.compile(pattern) for pattern in patterns(selection.words)]
     for review in found:
@@ -93,7 +103,7 @@ def read_reviews(connection: Connection, ids: list[str], selection: Selection) -
             for pattern in searched
             for match in pattern.finditer(review[field] or "")
         ]
-    return sorted(found, key=lambda review: ids.index(review["review_id"]))
+    return sorted(found, key=lambda review: list(places).index(review["review_id"]))
 
 
 def _quoted(review: Row, selection: Selection) -> list[Span]:
@@ -110,10 +120,7 @@ def _quoted(review: Row, selection: Selection) -> list[Span]:
 def _condition(selection: Selection) -> tuple[str, list[Any]]:
     conditions, parameters = ["true"], list[Any]()
     if selection.aspect:
-        conditions.append(
-            "review_id in (select review_id from aspect_mentions"
-            " where aspect = ? and coalesce(polarity = ?, polarity != 'neutral'))"
-        )
+        conditions.append(f"review_id in ({_MENTIONS})")
         parameters += [selection.aspect, selection.polarity]
     elif selection.polarity:
         conditions.append("polarity = ?")

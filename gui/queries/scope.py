@@ -1,5 +1,6 @@
 """Which reviews a page, a figure or a report is about."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -52,46 +53,45 @@ def rows(connection: Connection, sql: str, *parameters: Any) -> list[Row]:
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def quoted(text: str) -> str:
+    """A text as SQL, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def one_of(column: str, texts: Iterable[str]) -> str:
+    return f"{column} in ({', '.join(map(quoted, texts)) or 'null'})"
+
+
 def narrow(connection: Connection, scope: Scope) -> None:
-    """Give the connection `seen`, the scope's reviews, and `ever`, the same without its dates."""
-    conditions, parameters = ["true"], list[Any]()
-    place_ids = None if scope.place_ids is None else list(scope.place_ids)
-    for value, condition in (
-        (scope.source, "listing_id in (select listing_id from listings where source = ?)"),
-        (scope.kind, "place_id in (select place_id from places where kind = ?)"),
-        (place_ids, "place_id in (select unnest(?::varchar[]))"),
-        (scope.language, "review_sentiment.language = ?"),
-        (scope.traveller, "traveller = ?"),
-    ):
-        if value is not None:
-            conditions.append(condition)
-            parameters.append(value)
-    connection.execute(
-        f"""
-        create or replace temp table ever as
-        select
-            review_id, place_id, review_date, rating_of_5, traveller, polarity,
-            reply is not null as answered
-        from reviews
-        left join review_sentiment using (review_id)
-        where {" and ".join(conditions)}
-        """,
-        parameters,
-    )
-    connection.execute(
-        f"create or replace temp view seen as from ever where {between(scope.since, scope.until)}"
-    )
+    """From an extract's `facts`, add `seen`, the scope's reviews, and `ever`, those of any date."""
+    conditions = [
+        f"{column} = {quoted(value)}"
+        for column in ("source", "kind", "language", "traveller")
+        if (value := getattr(scope, column)) is not None
+    ]
+    chosen = f"from facts where {' and '.join(conditions) or 'true'}"
+    if scope.place_ids is not None:
+        places = one_of("place_id", scope.place_ids)
+        connection.execute(f"create or replace temp table chosen as {chosen} and {places}")
+        chosen = "from chosen"
+    connection.execute(f"""
+        create or replace temp view ever as {chosen};
+        create or replace temp view seen as from ever where {between(scope.since, scope.until)}
+    """)
 
 
-def gather_opinions(connection: Connection) -> None:
+def gather_opinions(connection: Connection, aspect: str | None = None) -> None:
     """After `narrow`, add `heard`: the reviews' praises and complaints, at any date."""
-    connection.execute("""
+    connection.execute(
+        """
         create or replace temp table heard as
         select review_id, place_id, review_date, aspect, aspect_mentions.polarity
         from aspect_mentions
         join ever using (review_id)
-        where aspect_mentions.polarity != 'neutral'
-    """)
+        where aspect_mentions.polarity != 'neutral' and coalesce(aspect = ?, true)
+    """,
+        [aspect],
+    )
 
 
 def between(since: date | None, until: date | None) -> str:

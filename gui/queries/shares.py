@@ -11,6 +11,9 @@ class Share:
     positive: int = 0
     negative: int = 0
 
+    def __add__(self, other: "Share") -> "Share":
+        return Share(self.positive + other.positive, self.negative + other.negative)
+
     @property
     def count(self) -> int:
         return self.positive + self.negative
@@ -22,6 +25,7 @@ class Share:
 
     @property
     def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, as the marts give it."""
         n, z = self.count, 1.96
         middle = (self.positive + z * z / 2) / (n + z * z)
         half = z * math.sqrt(self.positive * self.negative / max(n, 1) + z * z / 4) / (n + z * z)
@@ -40,7 +44,9 @@ class Change:
         digits = 1 if self.unit == "" else 0
         if not round(self.amount, digits):
             return "no change"
-        return f"{'▲' if self.amount > 0 else '▼'} {abs(self.amount):.{digits}f}{self.unit}"
+        figure = f"{abs(self.amount):.{digits}f}"
+        unit = self.unit.removesuffix("s") if figure == "1" else self.unit
+        return f"{'▲' if self.amount > 0 else '▼'} {figure}{unit}"
 
 
 def difference(share: Share, other: Share) -> Change | None:

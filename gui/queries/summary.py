@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from analysis.aspects.lexicon import aspect_label
 from db.workspace import Connection
 from gui.queries.scope import Row, Scope, between, gather_opinions, narrow, rows
 from gui.queries.shares import ENOUGH, Change, Share, difference, tally
 from gui.queries.timeline import Period, timelines
-from gui.wording import TRAVELLERS, aspect_name, day, period
+from gui.wording import TRAVELLERS, period
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def summarise(connection: Connection, scope: Scope) -> Summary:
     [whole] = rows(connection, _totals("seen"))
     [now] = rows(connection, _totals(f"ever where {compared.now}"))
     [before] = rows(connection, _totals(f"ever where {compared.before}"))
+    by_aspect = timelines(connection, "heard", scope, chart="aspect")
     growth = None
     if before["reviews"] >= ENOUGH:
         growth = Change(100 * (now["reviews"] / before["reviews"] - 1), "%", clear=False)
@@ -75,9 +77,9 @@ def summarise(connection: Connection, scope: Scope) -> Summary:
         rating=whole["rating"],
         rating_change=_rating_change(now, before),
         reviews_change=growth,
-        timeline=timelines(connection, "ever", scope).get("", []),
+        timeline=timelines(connection, "ever", scope).get("", {}).get("", []),
         aspects=_aspects(connection, scope, compared),
-        aspect_timelines=timelines(connection, "heard", scope, "aspect", alike=False),
+        aspect_timelines={aspect: lines[""] for aspect, lines in by_aspect.items()},
         travellers=_travellers(connection),
     )
 
@@ -110,7 +112,7 @@ def _comparison(connection: Connection, scope: Scope) -> Comparison:
     return Comparison(
         between(since, until),
         between(*earlier),
-        "on the period before" if scope.since else f"in the year to {day(until).split(' ', 1)[1]}",
+        "on period before" if scope.since else "in the latest year",
         f"A change compares {period(since, until)} with {period(*earlier)}. "
         "It is grey where it could be chance.",
     )
@@ -136,7 +138,7 @@ def _aspects(connection: Connection, scope: Scope, compared: Comparison) -> list
     return [
         {
             "aspect": aspect,
-            "name": aspect_name(aspect),
+            "name": aspect_label(aspect),
             "share": Share(*counts),
             "praise": counts[0],
             "complaints": counts[1],

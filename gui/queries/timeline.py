@@ -6,11 +6,11 @@ from datetime import date, timedelta
 
 from db.workspace import Connection
 from gui.queries.scope import Scope, between
-from gui.queries.shares import ENOUGH, Share, tally
+from gui.queries.shares import ENOUGH, Share
 from gui.wording import day
 
 _DAYS = {"week": 7, "month": 30, "quarter": 91, "year": 365}
-_MOST_PERIODS = 60
+_MOST_PERIODS = 48
 
 
 @dataclass(frozen=True)
@@ -32,39 +32,59 @@ class Period:
         }[self.unit]
 
 
+Series = dict[str, list[Period]]
+"""The lines of one chart, by name."""
+
+
 def timelines(
-    connection: Connection, table: str, scope: Scope, by: str = "''", *, alike: bool = True
-) -> dict[str, list[Period]]:
-    """A series for each value of the column `by`. With `alike`, all have the same periods."""
-    dated = f"{table} where review_date is not null and {between(scope.since, scope.until)}"
-    sizes = connection.execute(
-        f"select {by}, count(*), max(review_date) - min(review_date),"
-        f" count(distinct date_trunc('month', review_date)) from {dated} group by all"
-    ).fetchall()
-    units = {key: _unit(*size) for key, *size in sizes}
-    if alike and units:
-        ordered = sorted(units.values(), key=_DAYS.__getitem__)
-        units = dict.fromkeys(units, ordered[len(ordered) // 2])
-    series = defaultdict(list)
+    connection: Connection, table: str, scope: Scope, *, chart: str = "''", line: str = "''"
+) -> dict[str, Series]:
+    """A chart for each value of the column `chart`, with a line for each value of `line`."""
+    connection.execute(f"""
+        create or replace temp table dated as
+        select {chart} as chart, {line} as line, review_date, polarity, count(*) as n
+        from {table}
+        where review_date is not null and {between(scope.since, scope.until)}
+        group by all
+    """)
+    wishes = defaultdict(list)
+    # Lines that cross each other need steadier points than a line alone.
+    needed = ENOUGH * (3 if line == "''" else 8)
+    for key, *size in connection.execute("""
+        select
+            chart, sum(n), max(review_date) - min(review_date),
+            count(distinct date_trunc('month', review_date))
+        from dated group by chart, line
+    """).fetchall():
+        wishes[key].append(_unit(needed, *size))
+    # The lines of a chart share the period that suits the middle one.
+    units = {
+        key: sorted(each, key=_DAYS.__getitem__)[len(each) // 2] for key, each in wishes.items()
+    }
+    charts: dict[str, Series] = {key: {} for key in units}
     for unit in set(units.values()):
-        for key, start, following, counts, count in connection.execute(f"""
+        for key, name, start, following, positive, negative, count in connection.execute(
+            f"""
             select
-                {by}, date_trunc('{unit}', review_date)::date as start,
-                (start + interval 1 {unit})::date, {tally()}, count(*)
-            from {dated} group by 1, 2 order by start
-        """).fetchall():
-            if units[key] == unit:
-                end = following - timedelta(days=1)
-                series[key].append(Period(unit, start, end, Share(*counts), count))
-    return dict(series)
+                chart, line, date_trunc('{unit}', review_date)::date as start,
+                (start + interval 1 {unit})::date,
+                sum(n * (polarity = 'positive')::int), sum(n * (polarity = 'negative')::int), sum(n)
+            from dated where list_contains(?, chart) group by 1, 2, 3 order by line, start
+            """,
+            [[key for key in units if units[key] == unit]],
+        ).fetchall():
+            share = Share(positive or 0, negative or 0)
+            period = Period(unit, start, following - timedelta(days=1), share, count)
+            charts[key].setdefault(name, []).append(period)
+    return charts
 
 
-def _unit(count: int, span: int, active_months: int) -> str:
+def _unit(needed: int, count: int, span: int, active_months: int) -> str:
     """The shortest period that typically holds enough reviews, and keeps the chart legible."""
     active_days = min(span + 1, 30 * active_months)
     for unit, days in _DAYS.items():
         # Where there is little to go on, a few rough points say more than a single one.
-        wanted = 2 * ENOUGH if span > 3 * days else 0
+        wanted = needed if span > 12 * days else ENOUGH if span > 3 * days else 0
         if span / days <= _MOST_PERIODS and count * days / active_days >= wanted:
             return unit
     return "year"

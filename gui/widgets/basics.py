@@ -165,11 +165,11 @@ class Choice(QComboBox):
 
 
 def row(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
-    return _fill(QHBoxLayout(), parts, gap, margin)
+    return fill(_spaced(QHBoxLayout(), gap, margin), parts)
 
 
 def column(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
-    return _fill(QVBoxLayout(), parts, gap, margin)
+    return fill(_spaced(QVBoxLayout(), gap, margin), parts)
 
 
 def columns(*parts: tuple[QWidget, int]) -> QBoxLayout:
@@ -187,9 +187,7 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def _fill(layout: QBoxLayout, parts: Iterable[Part], gap: int, margin: int) -> QBoxLayout:
-    layout.setSpacing(gap)
-    layout.setContentsMargins(margin, margin, margin, margin)
+def fill(layout: QBoxLayout, parts: Iterable[Part]) -> QBoxLayout:
     for part in parts:
         item, stretch = part if isinstance(part, tuple) else (part, 0)
         if item is None:
@@ -198,4 +196,10 @@ def _fill(layout: QBoxLayout, parts: Iterable[Part], gap: int, margin: int) -> Q
             layout.addLayout(item, stretch)
         else:
             layout.addWidget(item, stretch)
+    return layout
+
+
+def _spaced(layout: QBoxLayout, gap: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
     return layout

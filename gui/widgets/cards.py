@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy
 
 from gui import theme
+from gui.queries.headline import Figure
 from gui.queries.shares import Change
-from gui.widgets.basics import Line, Part, button, column, icon_button, label, row
-from gui.wording import as_html
+from gui.widgets.basics import Line, Part, button, column, fill, icon_button, label, row
+from gui.wording import as_html, joined
 
 
 class Card(QFrame):
@@ -23,6 +24,13 @@ class Card(QFrame):
         self.tools = row(gap=4)
         self.setAccessibleName(title)
         self.setAccessibleDescription(about)
+        self.body = column(*parts, margin=14)
+        self.setLayout(self.body)
+        if title:
+            self.body.insertLayout(0, column(self._heading(about), self.hint, gap=1))
+            self.explain(hint)
+
+    def _heading(self, about: str) -> QLayout:
         heading = row(self.title, gap=6)
         if about:
             mark = label()
@@ -31,12 +39,11 @@ class Card(QFrame):
             heading.addWidget(mark)
         heading.addStretch(1)
         heading.addLayout(self.tools)
-        self.body = column(*parts, margin=14)
-        if title:
-            self.body.insertLayout(0, column(heading, self.hint, gap=1))
-        self.setLayout(self.body)
-        if not hint:
-            self.hint.hide()
+        heading.addStrut(24)
+        return heading
+
+    def add(self, *parts: Part) -> None:
+        fill(self.body, parts)
 
     def explain(self, hint: str) -> None:
         self.hint.setText(hint)
@@ -55,10 +62,10 @@ class Tile(QFrame):
 
     clicked = Signal()
 
-    def __init__(self, name: str, action: Callable[[], object]) -> None:
+    def __init__(self, action: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("tile")
-        self.name = label(name, "muted")
+        self.name = label(role="muted")
         self.figure = Line("", "figure")
         self.change = label()
         self.remark = Line("", "muted")
@@ -69,14 +76,15 @@ class Tile(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(action)
 
-    def present(self, figure: str | None, remark: str, change: Change | None = None) -> None:
-        self.figure.setText(figure or "–")
-        self.remark.setText(remark)
-        self.change.setVisible(change is not None)
-        if change:
-            self.change.setText(str(change))
-            self.change.setStyleSheet(f"color: {change_colour(change)}; font-weight: 600")
-        self.setAccessibleName(f"{self.name.text()}: {figure or ''} {change or ''} {remark}")
+    def present(self, figure: Figure) -> None:
+        self.name.setText(figure.name)
+        self.figure.setText(figure.value or "–")
+        self.remark.setText(figure.remark)
+        self.change.setVisible(figure.change is not None)
+        if figure.change:
+            self.change.setText(str(figure.change))
+            self.change.setStyleSheet(f"color: {change_colour(figure.change)}; font-weight: 600")
+        self.setAccessibleName(joined(figure.name, figure.value, figure.change, figure.remark))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -88,6 +88,20 @@ class Difference(Number):
         return "More than chance" if value.clear else "Could be chance"
 
 
+@dataclass(frozen=True)
+class Tick(Column):
+    def text(self, value: bool) -> str:
+        return "Ticked" if value else "Not ticked"
+
+    def paint(self, painter: QPainter, box: QRectF, value: bool) -> None:
+        mark = (
+            theme.icon("checkbox-marked", theme.current().accent)
+            if value
+            else theme.icon("checkbox-blank-outline")
+        )
+        mark.paint(painter, box.toRect())
+
+
 def share_in_words(share: Share, counted: str = "opinion") -> str:
     if share.value is None:
         return f"{count_of(share.count, counted)}: {TOO_FEW}"

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from analysis.aspects.lexicon import aspect_label
 from gui.charts.timeline import TimeChart
+from gui.queries.headline import headline
 from gui.queries.scope import Row, Selection
 from gui.queries.summary import Summary
 from gui.queries.timeline import Period
@@ -11,14 +13,15 @@ from gui.state import State
 from gui.widgets.basics import label
 from gui.widgets.cards import Card, Tile
 from gui.widgets.cells import Column, Difference, Number, Positive, Rating
+from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.table import Table
-from gui.wording import TOO_FEW, as_html, aspect_name, count_of, percent
+from gui.wording import as_html, count_of
 
 ASPECT_COLUMNS = (
     Column("name", "Aspect"),
     Positive("share", "Positive", 130),
     Difference("change", "Change", 86),
-    Number("praise", "Praise", 66, link=True),
+    Number("praise", "Praise", 94, link=True),
     Number("complaints", "Complaints", 94, link=True),
 )
 TRAVELLER_COLUMNS = (
@@ -40,19 +43,26 @@ class SummaryView:
     def __init__(self, state: State) -> None:
         self._state = state
         self.summary: Summary | None = None
-        self.positive = Tile("Positive reviews", lambda: self._open(polarity="positive"))
-        self.rating = Tile("Guest rating", self._open)
-        self.reviews = Tile("Reviews", self._open)
-        self.answered = Tile("Answered", lambda: self._open(unanswered=True))
+        self.positive = Tile(lambda: self._open(polarity="positive"))
+        self.rating = Tile(self._open)
+        self.reviews = Tile(self._open)
+        self.answered = Tile(lambda: self._open(unanswered=True))
 
         self.chart = TimeChart("Positive reviews over time", "review")
         self.chart.picked.connect(lambda picked: self._open_period(picked[1], None))
-        self.chart_card = Card("Positive reviews over time", (self.chart, 1), about=_OVER_TIME)
+        self.chart_card = chart_card(
+            state, "Positive reviews over time", self.chart, about=_OVER_TIME
+        )
 
         self.strengths, self.weaknesses = (
             Table(
                 title,
-                (Column("name", title), Positive("share", "Positive", 120), counted),
+                (
+                    Column("name", title),
+                    Positive("share", "Positive", 120),
+                    ASPECT_COLUMNS[2],
+                    counted,
+                ),
                 "aspect",
                 fit=True,
                 opens=True,
@@ -75,9 +85,12 @@ class SummaryView:
             None,
             hint="Choose an aspect to chart it, or a count to read the guests' words",
         )
+        offer_export(state, self.aspects_card, self.aspects)
         self.aspect_chart = TimeChart("The chosen aspect over time")
         self.aspect_chart.picked.connect(self._open_aspect_period)
-        self.aspect_card = Card("Aspects over time", (self.aspect_chart, 1), about=_OVER_TIME)
+        self.aspect_card = chart_card(
+            state, "Aspects over time", self.aspect_chart, about=_OVER_TIME
+        )
 
         self.travellers = Table(
             "Traveller types", TRAVELLER_COLUMNS, "traveller", fit=True, opens=True
@@ -86,6 +99,7 @@ class SummaryView:
         self.travellers_card = Card("Traveller types", self.travellers, None)
 
     def present(self, summary: Summary) -> None:
+        moved = self.summary is None or self.summary.scope.place_ids != summary.scope.place_ids
         self.summary = summary
         self._present_tiles(summary)
         self.chart.present({"Reviews": summary.timeline}, self._why_no_chart("reviews"))
@@ -95,32 +109,19 @@ class SummaryView:
             table.setVisible(bool(rows))
         self._no_extremes.setVisible(not self.strengths.rows and not self.weaknesses.rows)
         self.aspects.present(summary.aspects, "No opinion on any aspect was found.")
-        if summary.aspects and not self.aspects.current:
-            self.aspects.select((self.weaknesses.rows or summary.aspects)[0]["aspect"])
-        else:
-            self._draw_aspect(self.aspects.current)
+        if summary.aspects and (moved or not self.aspects.current):
+            falling = [row for row in summary.aspects if row["change"] and row["change"].clear]
+            falling = [row for row in falling if row["change"].amount < 0]
+            self.aspects.select((falling or self.weaknesses.rows or summary.aspects)[0]["aspect"])
+        self._draw_aspect(self.aspects.current)
         self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
 
     def _present_tiles(self, summary: Summary) -> None:
-        versus, share = summary.comparison.short, summary.share
-        if share.value is None:
-            self.positive.present(None, "not analysed yet" if summary.unread else TOO_FEW)
-        else:
-            remark = versus if summary.share_change else f"of {share.count:,} with an opinion"
-            self.positive.present(percent(share.value), remark, summary.share_change)
-        if summary.rating is None:
-            self.rating.present(None, TOO_FEW)
-        else:
-            remark = versus if summary.rating_change else "mean of the guests' ratings"
-            self.rating.present(f"{summary.rating:.1f} / 5", remark, summary.rating_change)
-        remark = f"{summary.undated:,} undated" if summary.undated else ""
-        remark = versus if summary.reviews_change else remark
-        self.reviews.present(f"{summary.reviews:,}", remark, summary.reviews_change)
-        if summary.answered:
-            waiting = f"{summary.reviews - summary.answered:,} without a reply"
-            self.answered.present(percent(summary.answered / summary.reviews), waiting)
-        else:
-            self.answered.present(None, "no replies in the data")
+        figures = headline(summary)
+        self.positive.present(figures["positive"])
+        self.rating.present(figures["rating"])
+        self.reviews.present(figures["reviews"])
+        self.answered.present(figures["answered"])
         for tile in (self.positive, self.rating, self.reviews):
             tile.setToolTip(as_html(summary.comparison.long))
 
@@ -142,7 +143,7 @@ class SummaryView:
         assert self.summary
         aspect = row["aspect"] if row else ""
         periods = self.summary.aspect_timelines.get(aspect, [])
-        name = aspect_name(aspect) or "Aspects"
+        name = aspect_label(aspect) or "Aspects"
         self.aspect_card.title.setText(f"{name} over time")
         self.aspect_card.explain(self._chart_hint(periods))
         self.aspect_chart.present({name: periods}, self._why_no_chart("opinions"))

@@ -19,8 +19,14 @@ class Reporter:
         self._pipe = pipe
 
     def __call__(self, message: str) -> None:
-        self._pipe.send(("progress", message))
+        self.say(message)
         self.obey()
+
+    def say(self, message: str) -> None:
+        self._pipe.send(("progress", message))
+
+    def has_orders(self) -> bool:
+        return self._pipe.poll()
 
     def obey(self) -> None:
         """Wait while the job is paused, and raise once it is cancelled."""

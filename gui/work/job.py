@@ -102,7 +102,7 @@ class Job(QObject):
         elif self.status == "stopping":
             self.status, self.message = "stopped", "Stopped"
         elif kind == "done":
-            self.status, self.message = "done", "Finished"
+            self.status, self.message = "done", value if isinstance(value, str) else "Finished"
             self.succeeded.emit(value)
         else:
             self.status, self.message = "failed", sentence_for(value)

@@ -1,11 +1,18 @@
 """What jobs do. Each function runs in a process of its own and imports what it needs there."""
 
 import math
+import pkgutil
 import time
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
+from db.errors import GuestlensError
 from db.workspace import Workspace
+from gui.queries.scope import Scope
 from gui.work.child import Reporter
+from gui.work.previews import Preview, preview_first
 
 WAITING = "Waiting for another program to close the warehouse"
 UP_TO_DATE = "Up to date"
@@ -30,3 +37,123 @@ def catch_up(folder: Path, progress: Reporter) -> None:
         while time.monotonic() < deadline and not workspace.inbox.waiting():
             progress.obey()
             time.sleep(0.2)
+
+
+def load_districts(folder: Path, path: Path, progress: Reporter) -> None:
+    from gui.queries.districts import read_geojson, store_districts
+
+    progress(f"Reading {path.name}")
+    store_districts(_workspace(folder, progress), read_geojson(path))
+
+
+def preview(
+    folder: Path, paths: list[Path], options: dict[str, Any], progress: Reporter
+) -> Preview:
+    progress("Reading the file")
+    return preview_first(_workspace(folder, progress), paths, options)
+
+
+def import_paths(
+    folder: Path, paths: list[Path], options: dict[str, Any], progress: Reporter
+) -> str:
+    from etl.importing import Options, import_files
+
+    stored = import_files(_workspace(folder, progress), paths, Options(**options), progress)
+    summaries = []
+    try:
+        for file in stored:
+            summaries.append(file.summary())
+    except GuestlensError as error:
+        raise GuestlensError(_briefly([*str(error).splitlines(), *summaries])) from error
+    return _briefly(summaries)
+
+
+def _briefly(lines: list[str], most: int = 5) -> str:
+    more = [f"And {len(lines) - most:,} more."] if len(lines) > most else []
+    return "\n".join(lines[:most] + more)
+
+
+def change(folder: Path, function: str, arguments: tuple[Any, ...], progress: Reporter) -> Any:
+    """Call `function` ("module:name") with the workspace and `arguments`."""
+    progress("Working")
+    return pkgutil.resolve_name(function)(_workspace(folder, progress), *arguments)
+
+
+def export_table(
+    _folder: Path, table: dict[str, list[Any]], path: Path, progress: Reporter
+) -> None:
+    import pyarrow as pa
+
+    from etl.exporting import write_table
+
+    progress(f"Writing {path.name}")
+    write_table(pa.table(table), path)
+
+
+def export_query(folder: Path, sql: str, path: Path, progress: Reporter) -> None:
+    from db.queries import run_query
+    from etl.exporting import write_table
+
+    progress(f"Writing {path.name}")
+    write_table(run_query(_workspace(folder, progress), sql), path)
+
+
+def export_reviews(folder: Path, path: Path, progress: Reporter) -> None:
+    from etl.exporting import review_table, write_table
+
+    progress(f"Writing {path.name}")
+    write_table(review_table(_workspace(folder, progress)), path)
+
+
+def query(
+    folder: Path, sql: str, most: int, progress: Reporter
+) -> tuple[list[str], list[list], int]:
+    """The names of the result's columns, the first `most` values of each, and its row count."""
+    from db.queries import run_query
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Decimal):
+            return float(value)
+        return (
+            value if value is None or isinstance(value, int | float | date) else str(value)[:2000]
+        )
+
+    progress("Running the query")
+    rows = run_query(_workspace(folder, progress), sql)
+    values = [[plain(value) for value in each[:most].to_pylist()] for each in rows.columns]
+    return rows.column_names, values, len(rows)
+
+
+def report(folder: Path, scope: Scope, path: Path, progress: Reporter) -> None:
+    from gui.reports.writing import write_report
+
+    write_report(_workspace(folder, progress), scope, path, progress)
+
+
+def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progress: Reporter) -> str:
+    """Crawl `urls`, or with None the demo sites. A pause stops the crawl, which later resumes."""
+    from crawler.launch import start_crawl, start_demo
+    from crawler.options import CrawlOptions
+
+    workspace = _workspace(folder, progress)
+    while True:
+        started = (
+            start_demo(workspace)
+            if urls is None
+            else start_crawl(workspace, urls, CrawlOptions(**options))
+        )
+        try:
+            while started.running() and not progress.has_orders():
+                status = started.progress()
+                progress.say(" ".join([f"{status.summary()}.", *status.messages[-1:]]))
+                time.sleep(0.3)
+            finished = not started.running()
+        finally:
+            started.stop()
+            outcome = started.outcome()
+        if finished:
+            break
+        progress.obey()
+    if outcome.problems:
+        raise GuestlensError(_briefly([*outcome.problems, f"Collected {outcome.summary()}."]))
+    return _briefly([f"Finished: {outcome.summary()}.", *outcome.messages])

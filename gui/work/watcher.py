@@ -24,19 +24,16 @@ class Watcher(QObject):
         super().__init__(parent)
         self.job: Job | None = None
         self._workspace = workspace
-        self._stamp = workspace.stamp()
+        self._stamp = 0
         self._checked: tuple[int, int] | None = None
         self._check = Loader(self)
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self.look)
 
-    def start(self) -> None:
-        self._stamp = self._workspace.stamp()
+    def start(self, stamp: int) -> None:
+        """Look out for changes since the warehouse had this stamp."""
+        self._stamp = stamp
         self._timer.start()
-
-    def stop(self) -> None:
-        self._timer.stop()
-        self._check.cancel()
 
     def retry(self) -> None:
         """Go on with an analysis that failed or was stopped."""
@@ -44,6 +41,8 @@ class Watcher(QObject):
         self.look()
 
     def look(self) -> None:
+        if not self._timer.isActive():
+            return
         stamp, waiting = self._workspace.stamp(), len(self._workspace.inbox.waiting())
         if stamp != self._stamp:
             self._stamp = stamp

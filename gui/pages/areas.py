@@ -1,0 +1,226 @@
+"""Areas: satisfaction on a map, and over time."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from analysis.aspects.lexicon import aspect_label
+from db.workspace import Connection
+from gui.charts.map import MapChart
+from gui.charts.timeline import TimeChart
+from gui.charts.world import outlines
+from gui.pages.page import Page, Reading
+from gui.queries.areas import GROUPINGS, Survey, by_aspect, by_group, survey
+from gui.queries.districts import store_districts
+from gui.queries.places import class_name
+from gui.queries.scope import Row, Scope, Selection, gather_opinions, narrow
+from gui.queries.timeline import Period, Series
+from gui.state import State
+from gui.widgets.basics import Choice, button, columns, icon_button, with_menu
+from gui.widgets.cards import Card
+from gui.widgets.cells import Column, Number, Positive, Rating
+from gui.widgets.exports import chart_card, offer_export, report_button
+from gui.widgets.table import Table
+from gui.wording import count_of, kind_name
+
+_COLUMNS = (
+    Column("area", "Area"),
+    Number("places", "Places", 64),
+    Number("reviews", "Reviews", 78, link=True),
+    Rating("rating", "Rating", 64),
+    Positive("share", "Positive", 120),
+)
+_UNDATED = "There are no dated reviews to chart."
+
+
+class AreasPage(Page):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Areas")
+        self._survey: Survey | None = None
+        self._wanted_grouping: str | None = None
+        self._groups: dict[str, str] = {}
+        self.details = self.another_loader()
+        self.kind = Choice("Kind of place")
+        self.grouping = Choice("Group places by")
+        self.aspect = Choice("Aspect", "Overall")
+        for choice in (self.kind, self.grouping, self.aspect):
+            choice.chosen.connect(self.reload)
+        self.districts = with_menu(
+            button("Districts", icon="vector-polygon"),
+            {
+                "Load from a GeoJSON file…": self._load_districts,
+                "Remove the districts": lambda: state.run(
+                    lambda: store_districts(state.workspace, [])
+                ),
+            },
+        )
+        self.report = report_button(state, self._area_scope)
+
+        self.map = MapChart()
+        self.map.setMinimumHeight(320)
+        self.map.picked.connect(self._pick)
+        self.map_card = chart_card(state, "Map", self.map)
+        self.all_areas = button("All areas", self._show_all, "link")
+        for index, tool in enumerate(
+            (
+                self.all_areas,
+                icon_button("Zoom in", "plus", lambda: self.map.zoom(0.5)),
+                icon_button("Zoom out", "minus", lambda: self.map.zoom(2)),
+            )
+        ):
+            self.map_card.tools.insertWidget(index, tool)
+        self.table = Table("Areas", _COLUMNS, "area")
+        self.table.selected.connect(self._focus)
+        self.table.opened.connect(self._open_area)
+        table_card = Card("Areas", (self.table, 1), hint="Choose an area to see its places")
+        offer_export(state, table_card, self.table)
+
+        self.by_area = TimeChart("Positive share over time, by area")
+        self.by_area.picked.connect(self._open_area_period)
+        self.split = Choice("Lines", options=(("class", "By class"), ("aspect", "By aspect")))
+        self.split.chosen.connect(self._focus)
+        self.within = TimeChart("Positive share over time, within the area")
+        self.within.picked.connect(self._open_split_period)
+        self.within_card = chart_card(state, "Over time", self.within)
+        self.within_card.tools.insertWidget(0, self.split)
+        self.lay_out(
+            (columns((self.map_card, 11), (table_card, 9)), 3),
+            (
+                columns(
+                    (chart_card(state, "Largest areas over time", self.by_area), 1),
+                    (self.within_card, 1),
+                ),
+                2,
+            ),
+            tools=(self.kind, self.grouping, self.aspect, self.districts, self.report),
+        )
+
+    def reading(self) -> Reading:
+        held = self.state.contents
+        self.kind.offer((kind, kind_name(kind)) for kind in held.kinds)
+        self.kind.setVisible(len(held.kinds) > 1)
+        self.aspect.offer((aspect, aspect_label(aspect)) for aspect in held.aspects)
+        scope, aspect = replace(self.state.scope, kind=self.kind.value), self.aspect.value
+        grouping = self._wanted_grouping or self.grouping.value
+
+        def read(connection: Connection) -> Survey:
+            outlines()
+            return survey(connection, scope, grouping, aspect)
+
+        return read
+
+    def present(self, found: Survey) -> None:
+        self._survey = found
+        if self._wanted_grouping == "district" and found.districts:
+            self._wanted_grouping = None
+        self.grouping.offer((key, f"By {GROUPINGS[key].lower()}") for key in found.groupings)
+        self.grouping.choose(found.grouping)
+        about = (
+            f"opinions on {aspect_label(self.aspect.value).lower()}"
+            if self.aspect.value
+            else "reviews"
+        )
+        self.subtitle.setText(
+            f"The share of positive {about} at {count_of(len(found.places), 'place')}"
+        )
+        self.table.present(found.areas, "There are no places for these filters.")
+        self.by_area.present(found.over_time, _UNDATED, named=True)
+        self._focus()
+
+    def _places(self) -> list[Row]:
+        """The places of the chosen area, or all."""
+        area = self.table.current
+        places = self._survey.places if self._survey else []
+        return [place for place in places if not area or place["area"] == area["area"]]
+
+    def _area_scope(self) -> Scope:
+        scope = replace(self.state.scope, kind=self.kind.value)
+        if area := self.table.current:
+            return scope.at(area["area"], *area["place_ids"])
+        return replace(scope, label=f"All {kind_name(self.kind.value or 'place').lower()}")
+
+    def _focus(self) -> None:
+        if not (found := self._survey):
+            return
+        area, places = self.table.current, self._places()
+        mapped = [each for each in found.areas if each["latitude"] is not None]
+        by_name = {each["area"]: each for each in found.areas}
+        if area or (len(mapped) < 2 and not found.districts):
+            self.map.present(places, [(district, None) for district in found.districts])
+        elif found.districts:
+            self.map.present([], [(each, by_name.get(each.name)) for each in found.districts])
+        else:
+            self.map.present(mapped, [])
+        unmapped = sum(place["latitude"] is None for place in places)
+        self.map_card.title.setText(area["area"] if area else "Map")
+        self.map_card.explain(
+            f"Leaves out {count_of(unmapped, 'place')} without coordinates"
+            if 0 < unmapped < len(places)
+            else ""
+        )
+        self.all_areas.setVisible(area is not None)
+        self.within_card.title.setText(f"{area['area'] if area else 'All areas'} over time")
+        self._read_split(places)
+
+    def _read_split(self, places: list[Row]) -> None:
+        scope, aspect = self._area_scope(), self.aspect.value
+        key = "stars" if any(place["stars"] for place in places) else "price_band"
+        write = class_name if key == "stars" else str
+        self._groups = groups = {p["place_id"]: str(write(p[key])) for p in places if p[key]}
+        by_class = [("class", "By class" if key == "stars" else "By price")] if groups else []
+        self.split.offer([*by_class, ("aspect", "By aspect")])
+        split = self.split.value
+
+        def read(connection: Connection) -> Series:
+            narrow(connection, scope)
+            if split == "class":
+                return by_group(connection, scope, aspect, groups)
+            gather_opinions(connection)
+            return {aspect_label(name): line for name, line in by_aspect(connection, scope).items()}
+
+        self.read(
+            self.details, read, lambda lines: self.within.present(lines, _UNDATED, named=True)
+        )
+
+    def _show_all(self) -> None:
+        self.table.clearSelection()
+        self._focus()
+
+    def _pick(self, row: Row) -> None:
+        if "place_id" in row:
+            self.state.go("place", row["place_id"])
+        else:
+            self.table.select(row["area"])
+
+    def _open_area(self, area: Row, _key: str = "") -> None:
+        scope = self.state.scope.at(area["area"], *area["place_ids"])
+        self.state.show_reviews(Selection(scope, self.aspect.value))
+
+    def _open_area_period(self, picked: tuple[str, Period]) -> None:
+        name, period = picked
+        area = next(each for each in self.table.rows if each["area"] == name)
+        scope = self.state.scope.at(name, *area["place_ids"]).during(period.start, period.end)
+        self.state.show_reviews(Selection(scope, self.aspect.value))
+
+    def _open_split_period(self, picked: tuple[str, Period]) -> None:
+        name, period = picked
+        scope, aspect = self._area_scope().during(period.start, period.end), self.aspect.value
+        if self.split.value == "class":
+            members = (place_id for place_id, group in self._groups.items() if group == name)
+            scope = scope.at(f"{scope.label}, {name}", *members)
+        else:
+            aspect = next(
+                each for each in self.state.contents.aspects if aspect_label(each) == name
+            )
+        self.state.show_reviews(Selection(scope, aspect))
+
+    def _load_districts(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Districts", "", "GeoJSON (*.geojson *.json)")
+        if path:
+            job = self.state.start("Districts", "load_districts", Path(path))
+            job.succeeded.connect(self._show_districts)
+
+    def _show_districts(self) -> None:
+        self._wanted_grouping = "district"
+        self.reload()

@@ -1,0 +1,134 @@
+"""Sets of competitors, and a place's figures against theirs."""
+
+from dataclasses import dataclass
+
+from analysis.aspects.lexicon import aspect_label
+from db.workspace import Connection, Workspace
+from gui.queries.places import list_places, place_facts
+from gui.queries.scope import Row, Scope, between, gather_opinions, rows
+from gui.queries.shares import Share, difference, tally
+from gui.queries.timeline import Series, timelines
+
+OVERALL = ""
+_SUGGESTED = 5
+
+
+@dataclass(frozen=True)
+class Contest:
+    """`set_name` is None where the rivals are only suggested."""
+
+    facts: Row
+    sets: list[str]
+    set_name: str | None
+    places: list[Row]
+    """The place, and then its rivals."""
+    aspects: list[Row]
+    timelines: dict[str, Series]
+    """By aspect, the periods of `own` and of the `rivals` together."""
+
+
+def save_set(workspace: Workspace, name: str, place_ids: list[str]) -> None:
+    """Store a set under a name. One with no places is deleted."""
+    with workspace.write() as connection:
+        connection.execute("delete from own.competitor_sets where name = ?", [name])
+        connection.execute(
+            "insert into own.competitor_sets select ?, unnest(?::varchar[])", [name, place_ids]
+        )
+
+
+def saved_sets(connection: Connection) -> dict[str, list[str]]:
+    return dict(
+        connection.execute(
+            "select name, list(distinct place_id) from own.competitor_sets"
+            " semi join places using (place_id) group by name order by name"
+        ).fetchall()
+    )
+
+
+def candidates(connection: Connection) -> list[Row]:
+    """Every place, those with the most reviews first."""
+    return rows(
+        connection,
+        """
+        select place_id, name, kind, city, coalesce(reviews, 0) as reviews
+        from places
+        left join (select place_id, count(*) as reviews from facts group by 1) using (place_id)
+        order by reviews desc, name, place_id
+        """,
+    )
+
+
+def compare(connection: Connection, scope: Scope, place_id: str, set_name: str | None) -> Contest:
+    """With a `set_name` that is none of the sets, the first set that holds the place is used.
+
+    An empty name asks for the suggestion.
+    """
+    facts, sets = place_facts(connection, place_id), saved_sets(connection)
+    if set_name != "" and set_name not in sets:
+        set_name = next((name for name, members in sets.items() if place_id in members), None)
+    members = sets[set_name] if set_name else _suggest(connection, place_id)
+    scope = scope.at("", place_id, *members)
+    places = list_places(connection, scope, trends=True)
+    places.sort(key=lambda place: place["place_id"] != place_id)
+    gather_opinions(connection)
+    connection.execute(
+        """
+        create temp table said as
+        select *, if(place_id = ?, 'own', 'rivals') as side
+        from (from heard union all by name select '' as aspect, * from ever)
+        """,
+        [place_id],
+    )
+    series = timelines(connection, "said", scope, chart="aspect", line="side")
+    aspects = _aspects(connection, scope, place_id)
+    return Contest(facts, list(sets), set_name or None, places, aspects, series)
+
+
+def _suggest(connection: Connection, place_id: str) -> list[str]:
+    """Well-reviewed places of the same kind, from the same city and of a like class if possible."""
+    found = connection.execute(
+        f"""
+        select other.place_id
+        from places as own
+        join places as other on other.kind = own.kind and other.place_id != own.place_id
+        join (select place_id, count(*) as reviews from facts group by 1) as sizes
+            on sizes.place_id = other.place_id
+        where own.place_id = ?
+        qualify coalesce(other.city = own.city, false)
+            or count(*) filter (other.city = own.city) over () = 0
+        order by
+            reviews < 20, abs(other.stars - own.stars),
+            other.price_band is distinct from own.price_band, reviews desc, other.place_id
+        limit {_SUGGESTED}
+        """,
+        [place_id],
+    ).fetchall()
+    return [each for (each,) in found]
+
+
+def _aspects(connection: Connection, scope: Scope, place_id: str) -> list[Row]:
+    shares: dict[str, dict[str, Share]] = {}
+    for aspect, each, counts in connection.execute(
+        f"select aspect, place_id, {tally()} from said"
+        f" where aspect != 'other' and {between(scope.since, scope.until)} group by all"
+    ).fetchall():
+        shares.setdefault(aspect, {})[each] = Share(*counts)
+    found: list[Row] = []
+    for aspect, by_place in shares.items():
+        own = by_place.pop(place_id, Share())
+        rivals = sum(by_place.values(), Share())
+        others = [share.value for share in by_place.values() if share.value is not None]
+        position = None
+        if own.value is not None and others:
+            position = (1 + sum(value > own.value for value in others), 1 + len(others))
+        found.append(
+            {
+                "aspect": aspect,
+                "name": aspect_label(aspect) or "Overall",
+                "own": own,
+                "rivals": rivals,
+                "gap": difference(own, rivals),
+                "position": position,
+            }
+        )
+    return sorted(found, key=lambda row: (row["aspect"] != OVERALL, -row["own"].count, row["name"]))

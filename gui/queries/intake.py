@@ -1,0 +1,40 @@
+"""What has come into the workspace, and what is missing or doubled."""
+
+from dataclasses import dataclass
+
+from db.workspace import Connection
+from gui.queries.scope import Row, Scope, narrow, rows
+from gui.queries.timeline import Series, timelines
+
+
+@dataclass(frozen=True)
+class Intake:
+    over_time: Series
+    coverage: list[Row]
+    imports: list[Row]
+    rejected: list[Row]
+    doubles: list[Row]
+
+
+def intake(connection: Connection) -> Intake:
+    narrow(connection, Scope())
+    return Intake(
+        timelines(connection, "ever", Scope(), line="'Reviews'").get("", {}),
+        rows(
+            connection,
+            """
+            select
+                listing_id, place_id, name, source, url, stated_review_count as stated,
+                coalesce(n, 0) as collected, greatest(0, stated - collected) as missing
+            from listings
+            left join (select listing_id, count(*) as n from facts group by 1) using (listing_id)
+            where stated is not null order by missing desc, name
+            """,
+        ),
+        rows(connection, "from imports order by loaded_at desc, run_id desc"),
+        rows(
+            connection,
+            "select *, file || line as id from rejected_rows order by file, line limit 1000",
+        ),
+        rows(connection, "select *, place_id || other_place_id as id from merge_suggestions"),
+    )

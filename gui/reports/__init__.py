@@ -1,0 +1,1 @@
+"""The report on a place or an area, as PDF and Excel."""

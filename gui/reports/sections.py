@@ -1,0 +1,35 @@
+"""A report's tables, in the columns that the app shows them in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gui.queries.scope import Row
+from gui.reports.content import Report
+from gui.widgets.cells import Column, Number, Positive, Rating
+from gui.widgets.summary_view import ASPECT_COLUMNS, TRAVELLER_COLUMNS
+
+_PLACE_COLUMNS = (
+    Column("name", "Place"),
+    Number("rank", "Rank", 60),
+    Number("reviews", "Reviews", 70),
+    Rating("rating", "Rating", 60),
+    Positive("share", "Positive", 120),
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    columns: Sequence[Column]
+    rows: list[Row]
+    remark: str = ""
+
+
+def sections(report: Report) -> list[Section]:
+    summary = report.summary
+    every = [
+        Section("What guests talk about", ASPECT_COLUMNS, summary.aspects, summary.comparison.long),
+        Section("Traveller types", TRAVELLER_COLUMNS, summary.travellers),
+        Section("Places", _PLACE_COLUMNS, report.places),
+    ]
+    return [section for section in every if section.rows]

@@ -1,0 +1,80 @@
+"""A review as the guest wrote it, in HTML, with the telling words marked."""
+
+import html
+from itertools import pairwise
+
+from gui import theme
+from gui.queries.reviews import Span
+from gui.queries.scope import Row
+from gui.wording import TRAVELLERS, capitalised, count_of, day, joined
+
+_PREFIXES = {
+    "title": "",
+    "text": "",
+    "liked": "Liked",
+    "disliked": "Disliked",
+    "tip": "Tip",
+    "reply": "Reply",
+}
+
+
+def rating_of(review: Row) -> str:
+    rating, scale = review["rating"], review["rating_scale"]
+    return "" if rating is None else f"{rating:g}" + (f"/{scale}" if scale else "")
+
+
+def facts_of(review: Row) -> str:
+    votes = review["helpful_votes"]
+    return joined(
+        day(review["review_date"]),
+        TRAVELLERS.get(review["traveller"]),
+        review["room_type"],
+        votes and count_of(votes, "helpful vote"),
+        review["reason"] and capitalised(review["reason"]),
+    )
+
+
+def words_of(review: Row, room: int | None) -> tuple[str, bool]:
+    """The HTML, and whether a text was cut to `room` characters around what was sought in it."""
+    muted, lines, cut = theme.current().muted, [], False
+    for field, prefix in _PREFIXES.items():
+        if not (text := review[field]):
+            continue
+        spans = [span for span in review["spans"] if span.field == field]
+        start, end = 0, len(text)
+        if room and len(text) > 1.2 * room:
+            sought = [span for span in spans if span.sought]
+            if sought and sought[0].end > room:
+                start = text.rfind(" ", 0, max(0, sought[0].start - room // 3)) + 1
+            end, cut = min(end, start + room), True
+        words = _marked(text, spans, start, end)
+        if field == "title":
+            words = f'<span style="font-weight: 600">{words}</span>'
+        elif field == "reply":
+            words = f'<span style="color: {muted}">{prefix}: {words}</span>'
+        elif prefix:
+            words = f'<span style="color: {muted}">{prefix}:</span> {words}'
+        lines.append(words)
+    said = lines or [f'<span style="color: {muted}">The guest gave only a rating.</span>']
+    return "".join(f'<div style="line-height: 118%">{line}</div>' for line in said), cut
+
+
+def _marked(text: str, spans: list[Span], start: int, end: int) -> str:
+    """HTML for `text[start:end]`. Where spans overlap, the later one shows."""
+    colours = theme.current()
+    tints = {"positive": colours.good, "negative": colours.bad, "match": "#f0c000"}
+    cuts = {
+        start,
+        end,
+        *(at for span in spans for at in (span.start, span.end) if start < at < end),
+    }
+    pieces = ["…" if start else ""]
+    for left, right in pairwise(sorted(cuts)):
+        piece = html.escape(text[left:right]).replace("\n", "<br>")
+        if over := [span.kind for span in spans if span.start <= left < span.end]:
+            tint = theme.faded(tints[over[-1]], 0.4 if over[-1] == "match" else 0.22)
+            line = "; text-decoration: underline" if over[-1] == "negative" else ""
+            colour = tint.name(tint.NameFormat.HexArgb)
+            piece = f'<span style="background-color: {colour}{line}">{piece}</span>'
+        pieces.append(piece)
+    return "".join(pieces) + ("…" if end < len(text) else "")
