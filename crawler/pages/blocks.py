@@ -1,7 +1,7 @@
 """Recognising a site's refusal."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 
 # Ordinary pages name the same vendors and scripts, but are far longer than a challenge page.
 _LONGEST_CHALLENGE = 12_000
@@ -12,8 +12,8 @@ _CHALLENGE = re.compile(
 _REFUSED_LIST = re.compile(r'"__typename":\s*"ReviewsFrontendError"')
 
 
-def block_reason(text: str, status: int = 200, headers: Mapping[str, str] = {}) -> str | None:
-    """How the site refused, or None if it did not. Header names are in lower case."""
+def block_reason(text: str, status: int = 200, headers: Collection[str] = ()) -> str | None:
+    """How the site refused, or None if it did not. `headers` are their names, in lower case."""
     short = text if len(text) < _LONGEST_CHALLENGE else ""
     if short.lstrip().startswith(("{", "[")):
         if _REFUSED_LIST.search(short):

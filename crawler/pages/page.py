@@ -17,6 +17,7 @@ class Link:
     key: str
     url: str
     place: Place | None = None
+    is_another_language: bool = False
 
 
 @dataclass

@@ -19,7 +19,7 @@ PLACE_PATH = re.compile(
 LISTING_PATH = re.compile(r"/(?:Hotels|Restaurants|Attractions)-g\d+(?:-Activities)?(?:-oa(\d+))?")
 MARKS = re.compile(r"urqlSsrData|__WEB_CONTEXT__|/ShowUserReviews-g|HR_CC_CARD|reviewSelector")
 _KINDS = {"ACCOMMODATION": "hotel", "EATERY": "restaurant"}
-_HOTEL_QUESTIONS = {
+HOTEL_QUESTIONS = {
     11: "rooms",
     12: "value",
     13: "service",
@@ -125,7 +125,7 @@ def _located(location: Any) -> Place:
         place_review_count=as_count(dig(location, "reviewSummary", "count")),
         stars=as_number(dig(location, "hotel", "providerStarRating")) or None,
         place_scores=as_scores(
-            (_HOTEL_QUESTIONS.get(dig(average, "questionId")), dig(average, "avgRating"))
+            (HOTEL_QUESTIONS.get(dig(average, "questionId")), dig(average, "avgRating"))
             for average in listed(dig(location, "hotel", "reviewSubratingAvgs"))
         ),
     )

@@ -1,0 +1,27 @@
+"""Scrapy's settings, for `scrapy crawl`, Scrapyd and Guestlens's own crawls alike."""
+
+from importlib.metadata import version
+
+BOT_NAME = "guestlens"
+SPIDER_MODULES = ["crawler.spiders"]
+LOG_LEVEL = "INFO"
+
+USER_AGENT = f"Guestlens/{version('guestlens')} (an automated collector of reviews)"
+ROBOTSTXT_OBEY = True
+DOWNLOADER_MIDDLEWARES = {
+    "crawler.middlewares.SiteGuard": 40,
+    "crawler.middlewares.Politeness": 550,
+    # Scrapy's own retries come at once, whatever the site asks for.
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+}
+CONCURRENT_REQUESTS_PER_DOMAIN = 4
+METAREFRESH_ENABLED = False
+REDIRECT_MAX_TIMES = 5
+
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_MAXSIZE = 32 * 1024 * 1024
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+# Each of these opens a local port on which code can be run.
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False

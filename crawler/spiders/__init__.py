@@ -1,0 +1,1 @@
+"""The spiders: `booking`, `tripadvisor`, and `site` for any other."""
