@@ -21,7 +21,7 @@ from crawler.browser import NO_BROWSER, find_browser
 from crawler.policy import PageFailed, SiteStopped
 
 if TYPE_CHECKING:
-    from playwright.sync_api import BrowserContext, Route
+    from playwright.sync_api import Page, Route
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Renderer:
         self._fetch, self._user_agent = fetch, user_agent
         self._thread = ThreadPoolExecutor(1, "browser")
         self._running = ExitStack()
-        self._context: BrowserContext | None = None
+        self._tab: Page | None = None
         self._scripts: dict[str, Response] = {}
         self.pages = 0
         self.interrupted = False
@@ -76,8 +76,8 @@ class Renderer:
             if self.interrupted:
                 raise SiteStopped
             try:
-                self._context = self._context or self._launch()
-                result = _Visit(page, errand, self, loop).carry_out(self._context)
+                self._tab = self._tab or self._launch()
+                result = _Visit(page, errand, self, loop).carry_out(self._tab)
             except (SiteStopped, PageFailed):
                 raise
             except Exception as error:
@@ -103,7 +103,7 @@ class Renderer:
             self._scripts[request.url] = response
         return response
 
-    def _launch(self) -> "BrowserContext":
+    def _launch(self) -> "Page":
         from playwright.sync_api import Error, sync_playwright
 
         program = find_browser()
@@ -122,10 +122,10 @@ class Renderer:
             browser = chromium.launch(executable_path=program, args=_ARGUMENTS)
         return browser.new_context(
             user_agent=self._user_agent, service_workers="block", accept_downloads=False
-        )
+        ).new_page()
 
     def _quit(self) -> None:
-        self._context = None
+        self._tab = None
         with suppress(Exception):
             self._running.close()
 
@@ -139,10 +139,9 @@ class _Visit:
         self.result: Request | str | None = None
         self.failure: Exception | None = None
 
-    def carry_out(self, context: "BrowserContext") -> Request | str | None:
+    def carry_out(self, tab: "Page") -> Request | str | None:
         from playwright.sync_api import TimeoutError as TimedOut
 
-        tab = context.new_page()
         tab.route("**/*", self._serve)
         tab.goto(self.page.url, wait_until="commit")
         nudge = f"() => document.readyState !== 'loading' && (({self.errand.script})() || true)"
@@ -155,8 +154,9 @@ class _Visit:
                 self.result = said if isinstance(said, str) else self.result
             until = time.monotonic() + _SECONDS_BETWEEN_NUDGES
             while self.result is None and time.monotonic() < until:
-                tab.wait_for_timeout(5)
-        tab.close()
+                tab.wait_for_timeout(10)
+        tab.goto("about:blank")
+        tab.unroute_all(behavior="ignoreErrors")
         if self.result is None and (self.failure or self.renderer.interrupted):
             raise self.failure or SiteStopped()
         return self.result

@@ -14,7 +14,7 @@ _REFUSED_LIST = re.compile(r'"__typename":\s*"ReviewsFrontendError"')
 
 def block_reason(text: str, status: int = 200, headers: Collection[str] = ()) -> str | None:
     """How the site refused, or None if it did not. `headers` are their names, in lower case."""
-    short = text if len(text) < _LONGEST_CHALLENGE else ""
+    short = text if len(text) < _LONGEST_CHALLENGE and "ld+json" not in text else ""
     if short.lstrip().startswith(("{", "[")):
         if _REFUSED_LIST.search(short):
             return "refused to give its review list"

@@ -17,17 +17,10 @@ Element: TypeAlias = etree._Element
 
 _NOT_PROSE = {"script", "style", "button", "svg"}
 _LINE_STARTS = {"br", "p", "div", "li"}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
 
 
 def decoded(body: bytes, content_type: str | None = None) -> str:
-    return html_to_unicode(content_type, body, auto_detect_fun=_undeclared_encoding)[1]
-
-
-def _undeclared_encoding(body: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
-    return getattr(from_bytes(body, cp_isolation=_ENCODINGS).best(), "encoding", None)
+    return html_to_unicode(content_type, body)[1]
 
 
 @cache

@@ -107,7 +107,7 @@ def _location(results: list[Any]) -> dict[str, Any]:
         fragment = dig(result, "locations", 0)
         if isinstance(fragment, dict):
             hotel = (merged.get("hotel") or {}) | (dig(fragment, "detail", "hotel") or {})
-            merged = fragment | {key: value for key, value in merged.items() if value is not None}
+            merged |= {key: value for key, value in fragment.items() if merged.get(key) is None}
             merged["hotel"] = hotel
     return merged
 

@@ -71,7 +71,7 @@ def _review(item: dict[str, Any]) -> Review:
     totals = dig(item, "userProfile", "contributionCounts")
     home = as_text(dig(item, "userProfile", "hometown", "location", "additionalNames", "long"))
     rating = as_number(item.get("rating"))
-    tip = item.get("roomTip") or dig(item, "reviewTip", "responseData")
+    tip = item.get("roomTip", dig(item, "reviewTip", "responseData"))
     return Review(
         review_id=as_text(item.get("id")),
         review_date=as_date(item.get("publishedDate") or item.get("createdDate")),

@@ -92,7 +92,10 @@ def test_a_cut_data_block_still_gives_its_whole_reviews(pages):
     text, _ = pages[CUT_BLOCK]
     reviews = parse_page(text).reviews
     shown = parse_page(re.sub(EMBEDDED_DATA, "", text)).reviews
-    assert [review.liked.split() for review in reviews] == [card.liked.split() for card in shown]
+    assert {card.is_cut for card in shown} == {True, False}
+    for review, card in zip(reviews, shown, strict=True):
+        assert " ".join(review.liked.split()).startswith(" ".join(card.liked.split()).rstrip("."))
+        assert (len(card.liked) < len(review.liked) - 10) == card.is_cut
     assert all(review.review_id and review.rating and review.review_date for review in reviews)
 
 
