@@ -66,8 +66,6 @@ def _store(connection: Connection, batches: list[Batch]) -> None:
     if not fresh:
         return
     _register_arrivals(connection, fresh)
-    for name in ("batches", "rejected_rows"):
-        connection.execute(f"insert into raw.{name} by name {model(f'raw/{name}')}")
     connection.execute(f"""
         create temp table observed_places as {model("raw/places")};
         create temp view observed_reviews as {model("raw/reviews")}
@@ -78,6 +76,8 @@ def _store(connection: Connection, batches: list[Batch]) -> None:
     )
     if new_places or new_reviews:
         refresh_core(connection)
+    for name in ("batches", "rejected_rows"):
+        connection.execute(f"insert into raw.{name} by name {model(f'raw/{name}')}")
 
 
 def _register_arrivals(connection: Connection, batches: list[Batch]) -> None:

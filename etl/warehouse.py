@@ -8,6 +8,10 @@ from db.workspace import DISPLACED_MARTS, Connection, Workspace
 from etl import models
 from etl.models import model
 
+_OVERLAPPING_REVIEWS = (
+    "select review_id from raw.reviews semi join core.overlapping_listings on place_id = listing_id"
+)
+
 
 def open_workspace(folder: Path | str | None = None, progress: Progress = silent) -> Workspace:
     """The workspace in `folder`, created or brought up to this release where need be."""
@@ -48,7 +52,10 @@ def rebuild(connection: Connection) -> None:
         create or replace temp table changed_reviews as
             select review_id from raw.reviews group by review_id having count(*) > 1
     """)
-    _add_reviews_of_merged_places(connection, "raw.reviews")
+    connection.execute(f"""
+        create table core.overlapping_listings as {model("core/overlapping_listings")};
+        insert into changed_reviews {_OVERLAPPING_REVIEWS}
+    """)
     for name in ("listings", "places", "revised_reviews", "doubled_reviews"):
         connection.execute(f"create table core.{name} as {model(f'core/{name}')}")
     connection.execute(f"create view core.reviews as {model('core/reviews')}")
@@ -59,9 +66,13 @@ def rebuild(connection: Connection) -> None:
 
 def refresh_core(connection: Connection) -> None:
     """Merge again the rows named in the temporary tables `changed_places` and `changed_reviews`."""
-    connection.execute("update meta.state set revision = revision + 1")
-    newest = "(from raw.reviews where revision = (select revision from meta.state))"
-    _add_reviews_of_merged_places(connection, newest)
+    connection.execute(f"""
+        update meta.state set revision = revision + 1;
+        delete from core.overlapping_listings;
+        insert into core.overlapping_listings {model("core/overlapping_listings")};
+        insert into changed_reviews {_OVERLAPPING_REVIEWS}
+            anti join core.revised_reviews using (review_id)
+    """)
     if connection.execute("from changed_places limit 1").fetchall():
         connection.execute(f"""
             delete from core.listings where listing_id in (select place_id from changed_places);
@@ -86,14 +97,6 @@ def tables_with(connection: Connection, schema: str, column: str) -> list[str]:
         [schema, column],
     )
     return [f"{schema}.{name}" for (name,) in found.fetchall()]
-
-
-def _add_reviews_of_merged_places(connection: Connection, observations: str) -> None:
-    connection.execute(f"""
-        insert into changed_reviews
-        select review_id from {observations}
-        where place_id in (select unnest([listing_id, place_id]) from own.merges)
-    """)
 
 
 def _is_current(connection: Connection) -> bool:

@@ -14,10 +14,12 @@ from etl.importing.samples import (
     has_spaces,
     is_bare_rating,
     is_counter,
+    is_party,
     is_prose,
     is_rating,
     is_small_number,
     is_spelled_date,
+    is_spelled_rating,
 )
 from etl.importing.tables import Table
 
@@ -96,6 +98,8 @@ class _Choice:
                 self.take(field, column)
 
     def by_names(self) -> None:
+        who = (c for c in self.free if c.name.means("author") and c.share(is_party) >= 0.9)
+        self.take("trip_type", next(who, None))
         for field, some in patterns().items():
             if field in self.taken:
                 continue
@@ -123,7 +127,7 @@ class _Choice:
         for column in scored:
             # A lone "Rooms" is as likely a number of rooms.
             if column.name.means("rating") or len(scored) > 1:
-                words = snake_case(column.header.rpartition("/")[2]).split("_")
+                words = snake_case(re.sub(r"(?i).*(rating|score)s?/", "", column.header)).split("_")
                 name = "_".join(word for word in words if not _is_about_scoring(word))
                 prefix = PLACE_SCORE if column.name.means("place") else SUB_RATING
                 if name:
@@ -134,10 +138,13 @@ class _Choice:
             test = VALUE_TESTS[field]
             self.take(field, next((c for c in self.free if c.share(test) >= 0.9), None))
         nameless = [c for c in self.free if all("none" in word for word in c.name.words)]
-        if not self.taken.keys() & set(BODY):
+        # Where names are understood, a number under an unknown name is something else.
+        is_understood = bool(self.taken.keys() & set(BODY))
+        if not is_understood:
             prose = [c for c in nameless if c.usual_length() >= 15 and c.share(has_spaces) >= 0.6]
             self.take("text", max(prose, key=Column.usual_length, default=None))
-        for field, test in (("review_date", is_spelled_date), ("rating", is_bare_rating)):
+        rating_test = is_spelled_rating if is_understood else is_bare_rating
+        for field, test in (("review_date", is_spelled_date), ("rating", rating_test)):
             found = [
                 column
                 for column in nameless
@@ -150,7 +157,7 @@ class _Choice:
         text, halves = self.taken.get("text"), [self.taken.get(half) for half in BODY[1:]]
         if text and "text" not in corrected and any(half and half.values for half in halves):
             pairs = [p for h in halves if h for p in zip(h.head, text.head, strict=True) if p[0]]
-            is_bare = not text.name.means("text") and "title" not in self.taken
+            is_bare = not (text.name.means("text") or text.name.unknown or "title" in self.taken)
             if 2 * sum(half[:20] in (whole or "") for half, whole in pairs if half) > len(pairs):
                 del self.taken["text"]
             elif is_bare and text.usual_length() < 80:

@@ -181,7 +181,14 @@ def _decode(content: bytes) -> str:
     if not readings:
         raise ValueError("it is not text")
     # Reviews that a scraper garbled can make valid UTF-8 look the worse reading.
-    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
+    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
+    # UTF-8 with a few foreign bytes passes for Windows-1252, with every accent garbled.
+    if best.encoding.startswith("cp") and not content.isascii():
+        sound, spoiled = content.decode(errors="ignore"), content.decode(errors="replace")
+        if len(sound) - len(sound.encode("ascii", "ignore")) > len(spoiled) - len(sound) > 0:
+            line = spoiled.partition("\ufffd")[0].count("\n") + 1
+            raise ValueError(f"it is UTF-8, but line {line} is cut off or in another encoding")
+    return str(best)
 
 
 def _read_parquet(name: str, content: bytes) -> Table:

@@ -16,7 +16,7 @@ from etl.importing.cells import read_kind
 from etl.importing.columns import corrections_by_header, recognise
 from etl.importing.conversion import Conversion
 from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, tables_in
-from etl.importing.lists import gather_lists
+from etl.importing.gathering import gather
 from etl.importing.names import count_known
 from etl.importing.options import IGNORE, Options, Unsettled, no_place, overlay, recall, shape_of
 from etl.importing.rejection import as_batch
@@ -73,7 +73,7 @@ def read_file(
             is_empty = False
             yield page
             continue
-        tables = [gather_lists(table) for table in tables_in(document) if len(table)]
+        tables = [gather(table) for table in tables_in(document) if len(table)]
         readings = [_read_table(table, options, remembered, need_place) for table in tables]
         # A workbook's other sheets, such as its notes or totals, hold no reviews.
         wanted = [reading for reading in readings if _has_words(reading)] or readings

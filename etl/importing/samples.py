@@ -104,6 +104,14 @@ def is_spelled_date(value: str) -> bool:
     return not _is_number(value) and _is_date(value)
 
 
+def is_party(value: str) -> bool:
+    return cells.read_stay(value).trip_type is not None
+
+
+def is_spelled_rating(value: str) -> bool:
+    return bool((rating := read_rating(value)) and rating.scale and re.search(r"[\d★⭐]", value))
+
+
 def is_bare_rating(value: str) -> bool:
     rating = read_rating(value)
     if rating is None or not (rating.scale or _is_number(value)):

@@ -128,3 +128,15 @@ def test_a_damaged_batch_is_set_aside_and_the_rest_load(workspace, query, damage
     assert query("select source_review_id from reviews") == [("b",)]
     assert "not a readable batch" in said[0]
     assert (workspace.inbox.folder / "damaged" / bad.name).exists()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_review_with_its_id_and_without_is_one(workspace, store, query, order):
+    first, second = [[seen(WORDLESS, review_id=name)] for name in ("a", None)][::order]
+    store(first)
+    assert run_counts(workspace, store(second * 2 if order == 1 else second)).known == 1
+    assert query("select count(*) from reviews") == [(2 if order == 1 else 1,)]
+
+
+def test_one_file_with_and_without_ids_keeps_every_guest(workspace, store):
+    assert run_counts(workspace, store([seen(WORDLESS, review_id="a"), seen(WORDLESS)])).new == 2

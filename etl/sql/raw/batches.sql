@@ -1,8 +1,14 @@
--- One row per arriving batch. A review is new in the first batch that brings it.
-with firsts as (
+-- One row per batch that has just been stored. A review is new in the first batch that brings it.
+with earlier as (
+    select review_id from raw.reviews where position < (select min(position) from keys)
+    union all
+    select review_id from core.doubled_reviews
+),
+
+firsts as (
     select min(position) as position
     from arrivals
-    anti join raw.reviews on arrivals.warehouse_review_id = reviews.review_id
+    anti join earlier on arrivals.warehouse_review_id = earlier.review_id
     where record = 'review'
     group by warehouse_review_id
 )

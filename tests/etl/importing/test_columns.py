@@ -142,3 +142,15 @@ def test_our_own_format_is_stored_verbatim(read):
     )
     assert (row["text"], row["liked"], row["rating_scale"]) == (" x &amp; y ", "None", 10)
     assert row["sub_ratings"] == {"rooms": 4}
+
+
+@pytest.mark.parametrize("month", ["3", "March"])
+def test_a_date_in_three_columns(read, month):
+    assert read(f"Text,Year,Month,Day\nGood,2024,{month},4")[0]["review_date"] == date(2024, 3, 4)
+
+
+def test_columns_that_only_look_like_fields_are_left_alone(read):
+    [row] = read(
+        "review,author_title,crawled_at,sentiment_score,floor\nGood,Maria Rossi,2025-01-01,4,3"
+    )
+    assert row.keys() == {"record", "place_name", "text", "is_cut"}

@@ -188,6 +188,7 @@ def test_a_reviews_own_lists_are_not_more_reviews(read):
         (b"", "no rows"),
         (b'[{"text": "cut', "not valid JSON"),
         (gzip.compress(b"text\nGood")[:-6], "Cannot read"),
+        ("text\nTrès agréable\n".encode() + b"Caf\xe9", "line 3 is cut off or in another"),
         (b"PAR1 and nothing more", "Cannot read"),
         (b"%PDF-1.7\n1 0 obj and a few more words\n", "PDF"),
         (b'{"a":' * 200 + b"1" + b"}" * 200, "nested past the limit"),
