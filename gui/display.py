@@ -3,22 +3,42 @@
 Qt aborts the whole process when it cannot, so the question is put to a throwaway process.
 """
 
+import ctypes.util
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from db.errors import GuestlensError
 
 _PROBE = "from PySide6.QtWidgets import QApplication; QApplication([])"
 _INSTALL = {
     "apt-get": "sudo apt-get install -y libegl1 libgl1 libfontconfig1 libdbus-1-3 "
-    "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0",
+    "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
+    "fonts-dejavu-core",
     "dnf": "sudo dnf install -y libglvnd-egl libglvnd-glx fontconfig dbus-libs "
-    "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms",
+    "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms dejavu-sans-fonts",
     "pacman": "sudo pacman -S --needed libglvnd fontconfig dbus "
-    "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms",
+    "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms ttf-dejavu",
 }
+_LIBRARIES = (
+    *("EGL", "GL", "fontconfig", "dbus-1", "xkbcommon-x11"),
+    *("xcb-cursor", "xcb-icccm", "xcb-keysyms", "xcb-shape"),
+)
+
+
+def install_line() -> str:
+    """The command that installs what Qt needs on this Linux system."""
+    return _INSTALL[next(filter(shutil.which, _INSTALL), "apt-get")]
+
+
+def missing_libraries() -> bool:
+    """Whether a library that Qt needs, or any font, is absent. It works before Qt is installed."""
+    if sys.platform != "linux":
+        return False
+    has_font = any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]"))
+    return not (has_font and all(map(ctypes.util.find_library, _LIBRARIES)))
 
 
 def require_display() -> None:
@@ -32,9 +52,8 @@ def require_display() -> None:
         return
     if b"could not connect to display" in probe.stderr:
         raise _no_screen()
-    installer = next(filter(shutil.which, _INSTALL), "apt-get")
     raise GuestlensError(
-        f"The app needs system libraries that are missing here. Run: {_INSTALL[installer]}"
+        f"The app needs system libraries that are missing here. Run: {install_line()}"
     )
 
 
