@@ -13,6 +13,9 @@ STEPS = (
     "cleaning",
     "sentiment",
     "helpfulness",
+    "topics",
+    "tone",
+    "ranking",
 )
 """The modules of `etl.steps`, in the order in which they run. Each has `run(job)`."""
 

@@ -1,0 +1,165 @@
+"""From reviews' shares of the topics to what places are compared on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from analysis.ranking.contest import Evidence
+from analysis.ranking.criteria import NEGATIVE, OTHER
+
+_NEUTRAL_STARS = 3.5
+# In stars. Even a delighted guest's "disliked" half counts this much, and the praise as much more.
+_LESSER_HALF = 0.5
+_HALF_LIFE_DAYS = 730
+_LEAST_FRESHNESS = 0.25
+_USUAL_PRIOR_WEIGHT = 8
+_PRIOR_WEIGHTS = (2, 30)
+_PLACES_TO_TRUST_THEIR_SPREAD = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Discussion:
+    """The reviews of one kind of place, and their `shares`, of shape (reviews, topics).
+
+    `reviews` has `place_id`, `language`, `review_date` and `has_halves`. `topics` has `topic_id`,
+    `side` and `language`. A review's shares on a side sum to 1 or to 0.
+    """
+
+    reviews: pd.DataFrame
+    topics: pd.DataFrame
+    shares: sparse.csr_array
+
+    @cached_property
+    def _places(self) -> tuple[np.ndarray, np.ndarray]:
+        numbers, place_ids = pd.factorize(self.reviews["place_id"], sort=True)
+        return numbers, np.array(place_ids, str)
+
+    @cached_property
+    def _sides(self) -> np.ndarray:
+        """0 for each topic of praise, and 1 for each of complaint."""
+        return (self.topics["side"] == NEGATIVE).to_numpy(int)
+
+    def memberships(self) -> np.ndarray:
+        """The mean shares of each place's reviews on a side, which are 0 if it has none there."""
+        sums = (_indicators(self._places[0]).T @ self.shares).toarray()
+        return _within_sides(sums, self._sides)
+
+    def as_published(self) -> Evidence:
+        return Evidence(
+            self._places[1],
+            self.topics["topic_id"].to_numpy(str),
+            self._sides == 1,
+            _within_sides(self.shares.sum(axis=0), self._sides),
+            self.memberships(),
+            np.bincount(self._places[0]),
+        )
+
+    def mended(self, stars: np.ndarray) -> Evidence:
+        """Evidence from each review's opinion, in stars, or NaN where it has none.
+
+        A place's strength in a topic is the stars above or below neutral that its average review
+        spends on that topic. Each side ends with one more criterion, for what is on no topic.
+        """
+        places, place_ids = self._places
+        weights = self._recency * ~np.isnan(stars)
+        stars = np.nan_to_num(stars, nan=_NEUTRAL_STARS)
+        amounts, sides = self._amounts(stars), np.append(self._sides, [0, 1])
+        languages, codes = pd.factorize(self.reviews["language"], sort=True)
+        spoken = _indicators(languages)
+        facts = sparse.hstack([amounts, spoken], format="csr")
+        weighted = sparse.diags_array(weights) @ facts
+        total = max(weights.sum(), 1e-9)
+        products = (facts.T @ weighted).toarray() / total
+        means = weighted.sum(axis=0) / total
+
+        stand_ins = self._stand_ins(means, codes)
+        covariance = stand_ins.T @ (stand_ins.T @ (products - np.outer(means, means))).T
+        sums = _indicators(places).T @ weighted @ stand_ins
+        review_weights = np.bincount(places, weights)
+        prior = _prior_weight(places, weights, stars)
+        strengths = sums.toarray() + prior * (stand_ins.T @ means)
+        return Evidence(
+            place_ids,
+            np.array([*self.topics["topic_id"], *OTHER.values()], str),
+            sides == 1,
+            _within_sides(np.maximum(means[: len(sides)], 0), sides),
+            (strengths / (review_weights + prior)[:, None]).astype(np.float32),
+            review_weights,
+            np.array(prior),
+            covariance,
+        )
+
+    def _amounts(self, stars: np.ndarray) -> sparse.csr_array:
+        """Each review's praise and complaint, spread over its topics or else put on no topic."""
+        leanings = np.outer(stars - _NEUTRAL_STARS, [1, -1])
+        is_said = self.shares @ np.eye(2)[self._sides] > 0
+        has_halves = self.reviews["has_halves"].to_numpy(bool)
+        lesser = _LESSER_HALF * ((is_said & (leanings <= 0)).any(axis=1) & has_halves)
+        totals = np.maximum(leanings, 0) + lesser[:, None]
+        # Being asked for both halves must not make one site's places look more talked about.
+        usual = has_halves * lesser.sum() / max(has_halves.sum(), 1)
+        on_none = sparse.csr_array(totals * ~is_said - usual[:, None])
+        cells = self.shares.tocoo()
+        spread = cells.data * totals[cells.row, self._sides[cells.col]]
+        on_topics = sparse.csr_array((spread, self.shares.indices, self.shares.indptr), cells.shape)
+        return sparse.hstack([on_topics, on_none], format="csr")
+
+    def _stand_ins(self, means: np.ndarray, codes: pd.Index) -> sparse.csr_array:
+        """Turns a review's amounts and language into strengths that do not depend on language.
+
+        A review can say nothing on another language's topics, so there it counts as the average
+        review in that language. As much is taken from "no topic", which leaves its totals alone.
+        """
+        count = len(self.topics)
+        own = codes.get_indexer(self.topics["language"])
+        typical = means[:count] / np.maximum(means[count + 2 :][own], 1e-12)
+        added = typical * (np.arange(len(codes))[:, None] != own)
+        taken = np.einsum("lt,ts->ls", added, np.eye(2)[self._sides])
+        return sparse.csr_array(np.vstack([np.eye(count + 2), np.hstack([added, -taken])]))
+
+    @cached_property
+    def _recency(self) -> np.ndarray:
+        """Each review's weight, which halves for every two years before its place's latest.
+
+        A place whose latest is older than most places' loses weight as a whole, down to a quarter.
+        An undated review weighs what its place's dated ones do on average.
+        """
+        places = self._places[0]
+        days = (self.reviews["review_date"] - pd.Timestamp(0)).dt.days.astype(float)
+        if days.isna().all():
+            return np.ones(len(days))
+        latest = days.groupby(places).max()
+        freshness = (2 ** ((latest - latest.median()) / _HALF_LIFE_DAYS)).clip(_LEAST_FRESHNESS, 1)
+        weights = 2 ** ((days - latest.to_numpy()[places]) / _HALF_LIFE_DAYS)
+        weights *= freshness.to_numpy()[places]
+        return weights.fillna(weights.groupby(places).transform("mean")).fillna(1).to_numpy()
+
+
+def _indicators(numbers: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(numbers)), numbers, np.arange(len(numbers) + 1)))
+
+
+def _within_sides(values: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    totals = np.einsum("...t,ts->...s", values, np.eye(2)[sides])[..., sides]
+    return values / np.where(totals > 0, totals, 1)
+
+
+def _prior_weight(places: np.ndarray, weights: np.ndarray, stars: np.ndarray) -> float:
+    """How many average reviews to add to each place: opinions' variance within places over between.
+
+    With few places, the variance between them leans on what is usual.
+    """
+    places, stars = places[weights > 0], stars[weights > 0]
+    by_place = pd.Series(stars).groupby(places).agg(["size", "mean", "var"]).query("size > 1")
+    if by_place.empty or not by_place["var"].any():
+        return _USUAL_PRIOR_WEIGHT
+    within = np.average(by_place["var"], weights=by_place["size"] - 1)
+    excess = (by_place["mean"] - by_place["mean"].mean()) ** 2 - within / by_place["size"]
+    trust = by_place["size"] / (by_place["size"] + _USUAL_PRIOR_WEIGHT)
+    between = np.average(
+        [*excess, within / _USUAL_PRIOR_WEIGHT], weights=[*trust, _PLACES_TO_TRUST_THEIR_SPREAD]
+    )
+    return float(np.clip(within / max(between, 1e-9), *_PRIOR_WEIGHTS))
