@@ -30,6 +30,7 @@ STORED = (
 )
 FIELDS = (*STORED, "review_url", "checkout_date", "guest")
 """What a column can be taken for, beside `rating_<name>`, `place_score_<name>` and "ignore"."""
+_CONTENT = ("review_date", "rating", *BODY)
 
 
 def is_review_table(table: Table) -> bool:
@@ -56,7 +57,13 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
         choice.category_scores()
     choice.by_values()
     if not is_review_table(table):
-        choice.reconsider(corrected)
+        for field, reconsider in (
+            ("text", choice.reconsider_text),
+            ("helpful_votes", choice.reconsider_votes),
+            ("review_id", choice.reconsider_ids),
+        ):
+            if field not in corrected:
+                reconsider()
     return choice.taken
 
 
@@ -91,8 +98,10 @@ class _Choice:
         headers = {column.header.lower() for column in self.columns}
         for column in list(self.free):
             field = column.header.lower()
-            is_sure = (field in STORED and "_" in field) or (
-                field == "city" and "place_name" in headers
+            is_sure = (
+                (field in STORED and "_" in field)
+                or field == "text"
+                or (field == "city" and "place_name" in headers)
             )
             if is_sure or (all_of_them and (field in STORED or _is_score(field, column))):
                 self.take(field, column)
@@ -152,35 +161,49 @@ class _Choice:
             ]
             self.take(field, found[0] if len(found) == 1 else None)
 
-    def reconsider(self, corrected: set[str]) -> None:
-        """What only the columns together can tell."""
+    def reconsider_text(self) -> None:
+        """Beside liked and disliked halves, a text may be the two again, the title, or a memo."""
         text, halves = self.taken.get("text"), [self.taken.get(half) for half in BODY[1:]]
-        if text and "text" not in corrected and any(half and half.values for half in halves):
+        if text and any(half and half.values for half in halves):
             pairs = [p for h in halves if h for p in zip(h.head, text.head, strict=True) if p[0]]
             is_bare = not (text.name.means("text") or text.name.unknown or "title" in self.taken)
+            is_plainly_text = text.name.means("review") or text.header.lower() == "text"
             if 2 * sum(half[:20] in (whole or "") for half, whole in pairs if half) > len(pairs):
                 del self.taken["text"]
             elif is_bare and text.usual_length() < 80:
                 self.taken["title"] = self.taken.pop("text")
-            elif text.values and text.share(has_spaces) < 0.3:
+            elif not is_plainly_text and text.values and text.share(has_spaces) < 0.3:
                 del self.taken["text"]
-        # Tripadvisor shows an author's helpful votes right after the author's contributions.
+
+    def reconsider_votes(self) -> None:
+        """Tripadvisor shows an author's helpful votes beside the author's contributions."""
         votes, total = self.taken.get("helpful_votes"), self.taken.get("author_review_count")
         if (
             votes
             and total
-            and not corrected & {"helpful_votes"}
             and "author_helpful_votes" not in self.taken
             and not votes.name.means("review")
             and total.name.means("contributions")
             and abs(self.columns.index(votes) - self.columns.index(total)) == 1
         ):
             self.taken["author_helpful_votes"] = self.taken.pop("helpful_votes")
+
+    def reconsider_ids(self) -> None:
+        """An id that different reviews share would make them one."""
         for field in ("review_id", "place_id"):
-            # A spreadsheet rounds a long id to 8.16E+08, and different reviews would share it.
+            # A spreadsheet rounds a long id to 8.16E+08.
             column = self.taken.get(field)
             if column and column.share(re.compile(r"(?i)\d([.,]\d+)?e\+\d+").fullmatch):
                 del self.taken[field]
+        if column := self.taken.get("review_id"):
+            keys = ("review_id", "place_id", "place_name")
+            ids, reviews = self._count_distinct(keys), self._count_distinct((*keys, *_CONTENT))
+            if 0 < 2 * ids <= reviews and (reviews > 4 or not column.name.means("review")):
+                del self.taken["review_id"]
+
+    def _count_distinct(self, fields: tuple[str, ...]) -> int:
+        heads = [self.taken[field].head for field in fields if field in self.taken]
+        return len({row for row in zip(*heads, strict=True) if row[0]})
 
     def _agrees(self, field: str, pattern: Pattern, column: Column) -> bool:
         if not column.values:
@@ -190,9 +213,8 @@ class _Choice:
         if column.name.unknown and not _may_have_unknown_words(field, column):
             return False
         if field == "review_id" and not column.name.means("review"):
-            # Row numbers start again in every file, and a place's id comes in every row.
-            distinct = len(set(column.values))
-            return not column.share(is_small_number) and 2 * distinct > len(column.values)
+            # Row numbers start again in every file.
+            return not column.share(is_small_number)
         if field == "place_id" and column.share(is_small_number) == 1:
             return max(map(int, column.values)) > 9_999 or not self._names_places()
         return self._bears_out(pattern.sign, column)

@@ -24,7 +24,10 @@ def _is_words(value: str) -> bool:
 
 
 def is_prose(value: str) -> bool:
-    return _is_words(value) and cells.read_flag(value) is None
+    """Anything that a guest may write, which includes an emoji alone and "No"."""
+    is_flag = cells.read_flag(value) is not None and value.lower() != "no"
+    is_date = len(value) < 32 and _is_date(value)
+    return not (is_flag or is_date or _is_number(value) or re.fullmatch(r"(https?:/)?/\S+", value))
 
 
 def _is_date(value: str) -> bool:

@@ -15,6 +15,7 @@ from db.queries import run_sql
 from db.records import Observation, Place, Review
 from db.workspace import Workspace
 from etl import models
+from etl.importing import import_files
 from etl.loading import load_inbox
 from etl.warehouse import open_workspace, prepare
 
@@ -106,6 +107,13 @@ def test_batches_wait_while_a_client_holds_the_warehouse(workspace, query, read_
         threading.Timer(0.2, client.stdin.close).start()
         load_inbox(workspace)
     assert query("select count(*) from reviews") == [(1,)]
+
+
+def test_a_file_is_read_into_the_inbox_while_a_client_writes(workspace, tmp_path):
+    (path := tmp_path / "reviews.csv").write_text("hotel,text\nLuna,Good")
+    with held(workspace, read_only=False), pytest.raises(WarehouseBusy):
+        list(import_files(Workspace(workspace.folder, patience=0), [path]))
+    assert len(workspace.inbox.waiting()) == 1
 
 
 def test_a_writer_waits_for_a_reader_in_the_same_process(workspace, store, query):

@@ -69,8 +69,11 @@ def test_stars_are_the_rating_unless_there_is_another(read):
     assert (row["stars"], row["rating"]) == (4, 9)
 
 
-@pytest.mark.parametrize("content", ["id,text\n1,Good\n2,Bad", "review_id,text\n8.16E+08,Good"])
-def test_row_numbers_and_rounded_ids_are_not_ids(read, content):
+@pytest.mark.parametrize(
+    "content",
+    ["id,text\n1,Good\n2,Bad", "review_id,text\n8.16E+08,Good", "id,text\nh7,Good\nh7,Bad"],
+)
+def test_row_numbers_and_shared_ids_are_not_ids(read, content):
     assert "review_id" not in read(content)[0]
 
 
@@ -154,3 +157,8 @@ def test_columns_that_only_look_like_fields_are_left_alone(read):
         "review,author_title,crawled_at,sentiment_score,floor\nGood,Maria Rossi,2025-01-01,4,3"
     )
     assert row.keys() == {"record", "place_name", "text", "is_cut"}
+
+
+def test_the_shortest_comments_are_comments(read):
+    [row] = read("Comment text,Pros,Cons,Score\nSuperb,👍,No,9")
+    assert (row["text"], row["liked"], row["disliked"]) == ("Superb", "👍", "No")
