@@ -15,12 +15,16 @@ import pyarrow as pa
 from analysis.sentiment.model import SentimentModel
 from analysis.sentiment.seeds import seed_model
 from analysis.sentiment.starter import FOLDER
-from analysis.sentiment.training import examples, learn
-from analysis.text.corpus import Corpus, build_corpora
+from analysis.sentiment.terms import subjects
+from analysis.sentiment.training import Examples, examples, learn
+from analysis.text.clauses import opinion_sides
+from analysis.text.corpus import PARTS, TEXT, Corpus, build_corpora
 from analysis.text.language import SUPPORTED
+from analysis.text.tokens import tokenize
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 MOST_TERMS = 250_000
+_PHRASES_PER_WORD = 10
 
 
 def read_corpora(pattern: Path) -> pa.Table:
@@ -37,9 +41,36 @@ def read_corpora(pattern: Path) -> pa.Table:
     ).to_arrow_table()
 
 
+def seed_phrases(corpus: Corpus) -> tuple[list[str], list[int]]:
+    """Phrases such as "staff not rude", made of the language's word lists, and their labels.
+
+    Guests write "not" under disliked so often that it would otherwise outweigh any word after it.
+    """
+    words, vocabulary = corpus.language.words, corpus.tokens.vocabulary
+    named = corpus.tokens.ids[subjects(corpus.tokens, opinion_sides(corpus.tokens))]
+    random = np.random.default_rng(0)
+    texts, labels = [], []
+    for label, list_name in enumerate(("negative", "positive")):
+        for opinion in words(list_name):
+            for is_negated in (False, True) * _PHRASES_PER_WORD:
+                negation = words("negations")[0] if is_negated else ""
+                subject = vocabulary.words[random.choice(named)]
+                texts.append(f"{subject} {negation} {opinion.lstrip('=')}")
+                labels.append(label ^ is_negated)
+    return texts, labels
+
+
 def build(corpus: Corpus) -> SentimentModel:
+    """Rated texts first and then comments, which are fewer but know short phrases better."""
     training = corpus.take(~corpus.reviews["is_held_out"].to_numpy())
-    return learn(examples(training), seed_model(corpus.language)).strongest(MOST_TERMS)
+    texts, labels = seed_phrases(training)
+    has_text = np.diff(training.tokens.offsets)[TEXT :: len(PARTS)] > 0
+    model = seed_model(corpus.language)
+    for chosen in (has_text, ~has_text):
+        real = examples(training.take(chosen))
+        tokens = tokenize(real.tokens.texts.to_pylist() + texts, corpus.language)
+        model = learn(Examples(tokens, np.concatenate([real.labels, labels])), model)
+    return model.strongest(MOST_TERMS)
 
 
 def main(folder: Path) -> None:

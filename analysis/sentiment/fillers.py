@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analysis.text.clauses import count_in
+from analysis.text.clauses import clause_starts, count_in
 from analysis.text.cleaning import Kind
 from analysis.text.corpus import PARTS, TEXT, TITLE, Corpus
 from analysis.text.language import SUPPORTED, language
+from analysis.text.phrases import find
 from analysis.text.tokens import Tokens
 
 _LONGEST_FILLER = 12
@@ -19,7 +20,15 @@ def says_nothing(tokens: Tokens) -> np.ndarray:
     """Which texts are a short way to say "nothing" or "nothing to complain about"."""
     vocabulary = tokens.vocabulary
     is_word = vocabulary.kinds == Kind.WORD
-    return _made_of(tokens, vocabulary.listed("no_complaint") | ~is_word, "nothing")
+    found = _made_of(tokens, vocabulary.listed("no_complaint") | ~is_word, "nothing")
+    # "No good" and "nothing was good" are complaints, but not "nothing all good".
+    short = tokens.take(np.flatnonzero(found))
+    follows_negation = np.roll(vocabulary.is_negation[short.ids], 1) & ~clause_starts(short)
+    passes_on = follows_negation & (is_word & ~vocabulary.listed("everything"))[short.ids]
+    is_denied = follows_negation | (np.roll(passes_on, 1) & ~clause_starts(short))
+    is_praise = find(short, vocabulary.language.words("positive"))
+    found[found] = count_in(is_praise & is_denied, short.offsets) == 0
+    return found
 
 
 def says_all_was_well(tokens: Tokens) -> np.ndarray:

@@ -8,16 +8,23 @@ import pandas as pd
 import pyarrow as pa
 
 from analysis.sentiment.terms import key, split_key, term_keys
+from analysis.text.clauses import count_in
 from analysis.text.tokens import Tokens
 
 # A span holds an opinion if one token weighs this much, or if its score is this far from 0.
 STRONG_WEIGHT = 1.5
-_CLEAR_SCORE = 1.0
+_CLEAR_SCORE = 0.8
 
 
-def damping(sizes: np.ndarray) -> np.ndarray:
-    """What a span's sum of weights is divided by, so that length alone makes no score extreme."""
-    return np.sqrt(sizes + 2)
+def shares(offsets: np.ndarray) -> np.ndarray:
+    """How much of each token's weight counts in its span's score.
+
+    Longer spans count each token less, so that length alone makes no score extreme. Guests lead
+    with their point, so the first words count up to twice as much as the last.
+    """
+    sizes = np.diff(offsets)
+    places = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], sizes)).astype(np.float32)
+    return (0.6 + 3.6 / (6 + places)) / np.repeat(np.sqrt(sizes + 2, dtype=np.float32), sizes)
 
 
 @dataclass(frozen=True)
@@ -54,14 +61,18 @@ class SentimentModel:
         """For each token, the sum of the weights of the terms that it ends."""
         return np.sum([self.weights_of(keys) for keys in term_keys(tokens, self.pieces)], axis=0)
 
-    def opinions(self, weights: np.ndarray, offsets: np.ndarray) -> Opinions:
-        """The opinion of each span between `offsets`, from the `token_weights`."""
-        sizes = np.diff(offsets)
-        spans = np.repeat(np.arange(len(sizes)), sizes)
-        sums = np.bincount(spans, weights, len(sizes))
-        scores = np.where(sums != 0, sums / damping(sizes) - self.threshold, 0.0)
-        strong = np.bincount(spans[np.abs(weights) >= STRONG_WEIGHT], minlength=len(sizes))
-        return Opinions(scores, (strong > 0) | (np.abs(scores) >= _CLEAR_SCORE))
+    def opinions(
+        self, weights: np.ndarray, offsets: np.ndarray, counted: np.ndarray | None = None
+    ) -> Opinions:
+        """The opinion of each span between `offsets`, from the `token_weights`.
+
+        `counted` takes the place of the spans' own `shares`.
+        """
+        added = weights * (shares(offsets) if counted is None else counted)
+        sums = np.diff(np.concatenate([[0], np.cumsum(added, dtype=float)])[offsets])
+        scores = np.where(count_in(weights != 0, offsets) > 0, sums - self.threshold, 0.0)
+        has_strong = count_in(np.abs(weights) >= STRONG_WEIGHT, offsets) > 0
+        return Opinions(scores, has_strong | (np.abs(scores) >= _CLEAR_SCORE))
 
     def read(self, tokens: Tokens, offsets: np.ndarray | None = None) -> Opinions:
         """The opinion of each text, or of other spans such as `tokens.sentence_offsets()`."""

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.sentiment.fillers import has_made_up_title, says_nothing
-from analysis.sentiment.model import Opinions, SentimentModel, damping
+from analysis.sentiment.model import Opinions, SentimentModel, shares
+from analysis.sentiment.seeds import SEED_WEIGHT
+from analysis.text.clauses import count_in
 from analysis.text.corpus import DISLIKED, LIKED, PARTS, TITLE, Corpus
+from analysis.text.phrases import find
 
-_DISLIKED_SHARE = 0.5
-_NO_PRAISE = -6.0
+# Asked what they disliked, even delighted guests name something, so that half counts less.
+_PART_SHARES = np.ones(len(PARTS), np.float32)
+_PART_SHARES[DISLIKED] = 0.5
 
 
 @dataclass(frozen=True)
@@ -28,23 +32,24 @@ class Reading:
         counts = ~is_nothing
         counts[:, TITLE] &= ~has_made_up_title(corpus)
         weights = model.token_weights(tokens) * np.repeat(counts.ravel(), np.diff(tokens.offsets))
+        # Of "nothing, it was perfect" only the praise counts.
+        is_praise = find(tokens, corpus.language.words("positive"))
+        is_praise &= np.repeat(is_nothing.ravel(), np.diff(tokens.offsets))
+        weights[is_praise] = SEED_WEIGHT
         # Liking nothing is a complaint, though disliking nothing is none.
-        weights[tokens.offsets[LIKED : -1 : len(PARTS)][is_nothing[:, LIKED]]] = _NO_PRAISE
+        is_bare = is_nothing & (count_in(is_praise, tokens.offsets) == 0).reshape(is_nothing.shape)
+        weights[tokens.offsets[LIKED : -1 : len(PARTS)][is_bare[:, LIKED]]] = -SEED_WEIGHT
         return cls(corpus, model, weights, counts.ravel())
 
-    def review_weights(self) -> np.ndarray:
-        """Each token's weight in its whole review.
-
-        Asked what they disliked, even delighted guests name something, so that half counts less.
-        """
-        shares = np.ones((len(self.corpus), len(PARTS)), np.float32)
-        shares[:, DISLIKED] = _DISLIKED_SHARE
-        return self.weights * np.repeat(shares.ravel(), np.diff(self.corpus.tokens.offsets))
-
     def reviews(self) -> Opinions:
-        return self.model.opinions(self.review_weights(), self.corpus.review_offsets)
+        return self.model.opinions(self.weights, self.corpus.review_offsets, self._shares())
 
     def contributions(self) -> np.ndarray:
         """What each token adds to its review's score. They sum to the score plus the threshold."""
-        sizes = np.diff(self.corpus.review_offsets)
-        return self.review_weights() / np.repeat(damping(sizes), sizes)
+        return self.weights * self._shares()
+
+    def _shares(self) -> np.ndarray:
+        offsets = self.corpus.tokens.offsets
+        return shares(offsets) * np.repeat(
+            np.tile(_PART_SHARES, len(self.corpus)), np.diff(offsets)
+        )

@@ -9,9 +9,9 @@ from analysis.sentiment.model import SentimentModel
 from analysis.text.language import Language, fold
 from analysis.text.phrases import entry_words
 
-_SEED_WEIGHT = 5.0
+SEED_WEIGHT = 5.0
 # "Not bad" is fainter praise than "not good" is blame.
-_WHEN_NEGATED = {1: -1.0, -1: 0.5}
+_WHEN_NEGATED = {1: -1.0, -1: 0.8}
 _EMOJI = {
     1: "🙂😀😃😄😁😊☺😍🥰😘🤩😋😎🤗😇😛😉👍👌👏🙌🙏💯❤♥💕💖💙💚💛💜🧡⭐🌟✨🥳🎉🔝🤤",
     -1: "🙁☹😞😟😠😡🤬😤😢😭😩😫😖😣😒😑😐😕🙄😔😱🤢🤮👎💩💔❌😬🤦",
@@ -32,7 +32,7 @@ def seed_model(language: Language) -> SentimentModel:
             for is_negated, weight in ((False, sign), (True, _WHEN_NEGATED[sign])):
                 *before, last = terms.unit(numbers, is_negated)
                 form = terms.PAIR if before else terms.WORD if exact else terms.STEM
-                weights[int(terms.key(form, sum(before), last))] = weight * _SEED_WEIGHT
+                weights[int(terms.key(form, sum(before), last))] = weight * SEED_WEIGHT
     return SentimentModel(
         pa.array(list(pieces), pa.string()),
         np.fromiter(weights, np.int64),

@@ -28,7 +28,7 @@ class TbNB(ClassifierMixin, BaseEstimator):
     method : "default" or "paper"
         "paper" adds the presence log-ratio of each term in a text and the absence log-ratio of
         every other. "default" has no absence terms, and fits the weights jointly, each moving from
-        its prior in proportion to its log-ratio.
+        its prior the more freely the larger its log-ratio.
     error : "both", "type1" or "type2"
         What the threshold minimises. Type I is a negative text called positive.
     folds : int
@@ -58,7 +58,7 @@ class TbNB(ClassifierMixin, BaseEstimator):
         error: str = "both",
         folds: int = 5,
         alpha: float = 1.0,
-        freedom: float = 1.0,
+        freedom: float = 0.65,
         iterative: bool = False,
         random_state: int = 42,
     ) -> None:
@@ -135,7 +135,8 @@ class TbNB(ClassifierMixin, BaseEstimator):
         present, absent = log_ratios(counts, np.bincount(y[rows], minlength=2), self.alpha)
         if self.method == "paper":
             return present - absent, float(absent.sum())
-        return tempered_weights(X[rows], y[rows], prior, self.freedom * np.abs(present), prior), 0.0
+        freedom = self.freedom * (np.abs(present) + 0.5)
+        return tempered_weights(X[rows], y[rows], prior, freedom), 0.0
 
     def _cross_validate(
         self, X: sparse.csr_array, y: np.ndarray, counts: np.ndarray, prior: np.ndarray

@@ -5,16 +5,20 @@ pair with the stem two back. A negated word is another term than a plain one. No
 clause, so the weights of any span's tokens simply add up.
 """
 
+from itertools import chain
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analysis.text.clauses import clause_starts, negated
+from analysis.text.clauses import clause_starts, negated, opinion_sides
+from analysis.text.phrases import find
 from analysis.text.tokens import Tokens, Vocabulary
 
 WORD, STEM, PAIR, SKIP_PAIR = range(4)
 _UNIT_BITS = 28
 _CLAUSE_START = 1
+_OPINION_REACH = 3
 
 
 def unit(piece: np.ndarray | int, is_negated: np.ndarray | bool) -> np.ndarray:
@@ -38,6 +42,26 @@ def with_vocabulary(pieces: pa.Array, vocabulary: Vocabulary) -> pa.Array:
     return pc.unique(pa.concat_arrays([pieces, more]))
 
 
+def subjects(tokens: Tokens, sides: np.ndarray) -> np.ndarray:
+    """Which tokens name an aspect and hold no opinion of it."""
+    entries = chain(*tokens.vocabulary.language.aspects.values())
+    return find(tokens, [entry for entry in entries if " " not in entry]) & (sides == 0)
+
+
+def _is_judged(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """Which tokens are a subject near an opinion word of its clause. They all count as one word.
+
+    Guests mostly praise a location and fault a shower, so the bare nouns lean that way. Beside
+    "horrible" or "great" that lean must not count.
+    """
+    clauses = np.cumsum(starts, dtype=np.int32)
+    opinions = np.flatnonzero(sides)[:, None]
+    near = (opinions + np.arange(-_OPINION_REACH, _OPINION_REACH + 1)).clip(0, len(starts) - 1)
+    is_near = np.zeros(len(starts), bool)
+    is_near[near[clauses[near] == clauses[opinions]]] = True
+    return subjects(tokens, sides) & is_near
+
+
 def term_keys(tokens: Tokens, pieces: pa.Array) -> list[np.ndarray]:
     """For each of the four forms, the key of the term that each token ends, or 0 for none."""
     vocabulary = tokens.vocabulary
@@ -47,9 +71,11 @@ def term_keys(tokens: Tokens, pieces: pa.Array) -> list[np.ndarray]:
         return found.fill_null(len(pieces)).to_numpy()
 
     starts = clause_starts(tokens)
-    is_negated = negated(tokens, starts)
-    words = unit(numbers(vocabulary.folded)[tokens.ids], is_negated)
-    stems = unit(numbers(vocabulary.stems)[vocabulary.stem_ids][tokens.ids], is_negated)
+    sides = opinion_sides(tokens)
+    is_negated = negated(tokens, starts, sides)
+    speaks = ~_is_judged(tokens, starts, sides)
+    words = unit(numbers(vocabulary.folded)[tokens.ids], is_negated) * speaks
+    stems = unit(numbers(vocabulary.stems)[vocabulary.stem_ids][tokens.ids], is_negated) * speaks
     before = np.where(starts, _CLAUSE_START, np.roll(stems, 1))
     has_two_before = ~starts & ~np.roll(starts, 1)
     return [

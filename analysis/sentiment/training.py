@@ -14,12 +14,15 @@ from scipy import sparse
 from analysis.errors import TooFewReviews
 from analysis.sentiment import terms
 from analysis.sentiment.fillers import has_made_up_title, says_all_was_well, says_nothing
-from analysis.sentiment.model import SentimentModel, damping
+from analysis.sentiment.model import SentimentModel, shares
+from analysis.sentiment.starter import starter_model
 from analysis.text.corpus import DISLIKED, LIKED, PARTS, TEXT, TITLE, Corpus
 from analysis.text.tokens import Tokens
 
 UNLABELLED = -1
-FEWEST_PER_LABEL = 50
+FEWEST_PER_LABEL = 5
+_FREEDOM = 0.4
+_MOST_TOKENS = 1_500_000
 # A threshold found on this many texts counts as much as the prior's.
 _TEXTS_TO_TRUST_A_THRESHOLD = 2_000
 
@@ -66,20 +69,20 @@ def examples(corpus: Corpus, most_tokens: float = np.inf) -> Examples:
 
 
 def term_matrix(tokens: Tokens, pieces: pa.Array) -> tuple[sparse.csr_array, np.ndarray]:
-    """The damped count of each term in each text, and the terms' keys. Rare terms are left out."""
+    """The summed `shares` of each term in each text, and the terms' keys, bar the rarest."""
     found = np.stack(terms.term_keys(tokens, pieces), axis=1)
     codes, keys = pd.factorize(found.ravel())
     is_kept = (np.bincount(codes) >= 2) & (keys != 0)
     places = np.flatnonzero(is_kept[codes])
     offsets = np.searchsorted(places, tokens.offsets * found.shape[1]).astype(np.int32)
-    values = np.repeat(1 / damping(np.diff(tokens.offsets)), np.diff(offsets)).astype(np.float32)
+    values = shares(tokens.offsets)[places // found.shape[1]]
     columns = (np.cumsum(is_kept, dtype=np.int32) - 1)[codes[places]]
     matrix = sparse.csr_array((values, columns, offsets), (len(tokens), is_kept.sum()))
     matrix.sum_duplicates()
     return matrix, keys[is_kept]
 
 
-def learn(known: Examples, prior: SentimentModel) -> SentimentModel:
+def learn(known: Examples, prior: SentimentModel, freedom: float = 0.65) -> SentimentModel:
     """The prior, moved as far as the examples warrant."""
     if np.bincount(known.labels, minlength=2).min() < FEWEST_PER_LABEL:
         raise TooFewReviews(
@@ -90,7 +93,7 @@ def learn(known: Examples, prior: SentimentModel) -> SentimentModel:
     pieces = terms.with_vocabulary(prior.pieces, known.tokens.vocabulary)
     matrix, keys = term_matrix(known.tokens, pieces)
     believed = prior.weights_of(keys)
-    fitted = TbNB().fit(matrix, known.labels, believed)
+    fitted = TbNB(freedom=freedom).fit(matrix, known.labels, believed)
     trust = len(known.labels) / (len(known.labels) + _TEXTS_TO_TRUST_A_THRESHOLD)
     untouched = ~np.isin(prior.keys, keys)
     return SentimentModel(
@@ -99,3 +102,8 @@ def learn(known: Examples, prior: SentimentModel) -> SentimentModel:
         np.concatenate([prior.weights[untouched], fitted.weights_]).astype(np.float32),
         trust * fitted.threshold_ + (1 - trust) * prior.threshold,
     )
+
+
+def learn_from(corpus: Corpus) -> SentimentModel:
+    """A workspace's own model: the starter, moved by a sample large enough to settle it."""
+    return learn(examples(corpus, _MOST_TOKENS), starter_model(corpus.language.code), _FREEDOM)

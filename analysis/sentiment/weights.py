@@ -22,7 +22,7 @@ def log_ratios(
 
 
 def tempered_weights(
-    X: sparse.csr_array, y: np.ndarray, prior: np.ndarray, freedom: np.ndarray, start: np.ndarray
+    X: sparse.csr_array, y: np.ndarray, prior: np.ndarray, freedom: np.ndarray
 ) -> np.ndarray:
     """Weights that minimise logistic loss, with both classes counting alike.
 
@@ -50,8 +50,12 @@ def tempered_weights(
     def bend(steps: np.ndarray, direction: np.ndarray) -> np.ndarray:
         return back(curvature * forward(direction)) + direction
 
-    first = np.divide(start - prior, freedom, out=np.zeros(len(prior)), where=freedom > 0)
     best = minimize(
-        loss, first, jac=True, hessp=bend, method="Newton-CG", options={"xtol": 1e-6, "maxiter": 8}
+        loss,
+        np.zeros(len(prior)),
+        jac=True,
+        hessp=bend,
+        method="Newton-CG",
+        options={"xtol": 1e-6, "maxiter": 8},
     )
     return prior + freedom * best.x

@@ -15,11 +15,11 @@ def count_in(marked: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 
 def clause_starts(tokens: Tokens) -> np.ndarray:
-    """Which tokens start a clause: a text's first, one after punctuation, or a word like "but"."""
+    """Which tokens start a clause: the first of a sentence or after a comma, or a "but"."""
     is_mark = (tokens.vocabulary.kinds >= Kind.PAUSE)[tokens.ids]
     starts = np.append(tokens.vocabulary.listed("contrasts")[tokens.ids], False)
     starts[1:-1] |= is_mark[:-1] & ~is_mark[1:]
-    starts[tokens.offsets] = True
+    starts[tokens.sentence_offsets()] = True
     return starts[:-1]
 
 
@@ -29,27 +29,45 @@ def joiners(tokens: Tokens) -> np.ndarray:
     return np.array([word in listed for word in tokens.vocabulary.words], bool)[tokens.ids]
 
 
-def negated(tokens: Tokens, starts: np.ndarray) -> np.ndarray:
+def opinion_sides(tokens: Tokens) -> np.ndarray:
+    """1 for each token in the language's list of praise, -1 in that of complaint, and else 0."""
+    words = tokens.vocabulary.language.words
+    return find(tokens, words("positive")).astype(np.int8) - find(tokens, words("negative"))
+
+
+def negated(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """Which words a negation applies to: the next few of its clause, up to any "and".
 
-    One that ends its clause applies to the words before it, as in "gefiel uns nicht".
+    One that ends its clause applies to the words before it, as in "gefiel uns nicht". Negating a
+    complaint, as in "not too noisy", is no complaint itself: there the complaint and the negation
+    are marked, and the words between are not. Idioms such as "not only" negate nothing, and are
+    marked so that their words are not taken at face value.
     """
     vocabulary, ids = tokens.vocabulary, tokens.ids
     is_negation = vocabulary.is_negation[ids]
-    exceptions = vocabulary.language.words("false_negations")
-    negations = np.flatnonzero(is_negation & ~find(tokens, exceptions, exact=True, whole=True))
-    is_word = (vocabulary.kinds == Kind.WORD)[ids]
+    is_false = find(tokens, vocabulary.language.words("false_negations"), exact=True, whole=True)
+    negations = np.flatnonzero(is_negation & ~is_false)
     # Whether a negation's reach passes from the token before to this one.
     is_linked = np.append(
         ~starts & (vocabulary.kinds <= Kind.NUMBER)[ids] & ~joiners(tokens), False
     )
+    is_trailing = (
+        vocabulary.listed("trailing_negations")[ids[negations]] & ~is_linked[negations + 1]
+    )
 
-    reached = np.zeros(len(ids), bool)
-    forward = negations
-    is_trailing = vocabulary.listed("trailing_negations")[ids[negations]]
-    backward = negations[is_trailing & ~is_linked[negations + 1]]
-    for _ in range(_NEGATION_REACH):
-        forward = forward[is_linked[forward + 1]] + 1
-        backward = backward[is_linked[backward]] - 1
-        reached[forward] = reached[backward] = True
-    return reached & is_word & ~is_negation
+    # One row per negation, and one column per step of its reach.
+    steps = np.arange(1, _NEGATION_REACH + 1)
+    places = negations[:, None] + np.where(is_trailing[:, None], -steps, steps)
+    crossings = (places + is_trailing[:, None]).clip(0, len(ids))
+    places = places.clip(0, len(ids) - 1)
+    within = np.logical_and.accumulate(is_linked[crossings], axis=1)
+    is_complaint = (sides[places] < 0) & within
+    is_praise = (sides[places] > 0) & within
+    is_denied = is_complaint & ~np.logical_or.accumulate(is_praise, axis=1)
+    denies = is_denied.sum(axis=1) > 0
+
+    marked = np.zeros(len(ids), bool)
+    marked[places[np.where(denies[:, None], is_denied, within)]] = True
+    marked &= (vocabulary.kinds == Kind.WORD)[ids] & ~is_negation
+    marked[negations[denies]] = True
+    return marked | is_false

@@ -4,6 +4,7 @@ Links, addresses, mentions, hashtags and acronyms are dropped, emoticons become 
 become their names. Stop words and stems, steps 4 and 5, are properties of the vocabulary.
 """
 
+import re
 import unicodedata
 from enum import IntEnum
 
@@ -63,7 +64,7 @@ TOKEN = regex.compile(
 """Finds the tokens of space-separated chunks of text. The last chunk ends in a space too."""
 
 CUT_MARK = r"(\.\.\.|…)\s*More\s*$"
-_DRAWN_OUT = regex.compile(r"(\p{L})\1{2,}")
+_DRAWN_OUT = re.compile(r"(.)\1\1+")
 
 
 def clean(token: str) -> tuple[str, Kind] | None:
@@ -91,7 +92,7 @@ def _word(token: str) -> tuple[str, Kind] | None:
     word = unicodedata.normalize("NFC", token.lower())
     if word in _ACRONYMS:
         return None
-    return _DRAWN_OUT.sub(r"\1\1", word), Kind.WORD
+    return _DRAWN_OUT.sub(lambda run: run[0][:2], word), Kind.WORD
 
 
 def _sentence_end(marks: str) -> str:

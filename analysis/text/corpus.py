@@ -64,7 +64,7 @@ def review_languages(reviews: pa.Table) -> list[str]:
         pc.binary_join_element_wise(body, title, space),
     )
     stated = _column(reviews, "language").to_pylist()
-    return detect(pc.utf8_slice_codeunits(texts, 0, 200).to_pylist(), stated)
+    return detect(texts, stated)
 
 
 def build_corpora(reviews: pa.Table, languages: list[str] | None = None) -> dict[str, Corpus]:

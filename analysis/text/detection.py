@@ -8,6 +8,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from analysis.text.language import SUPPORTED, UNKNOWN, fold, language
 
 _CHARACTERS_READ = 160
@@ -21,31 +25,58 @@ _ODDS_IF_SUPPORTED = 2.0
 _ODDS_IF_ALL_WORDS_KNOWN = 300.0
 
 
-def detect(texts: Sequence[str], stated: Sequence[str | None]) -> list[str]:
+def detect(texts: pa.Array, stated: Sequence[str | None]) -> list[str]:
     """The language of each text, as a two-letter code or "und".
 
     A stated language holds unless the text is plainly in another: sites often state the language
     in which the guest used them.
     """
-    answers: dict[tuple[str, str | None], str] = {}
-    keys = [(text[:_CHARACTERS_READ], code) for text, code in zip(texts, stated, strict=True)]
-    for key in keys:
-        if key not in answers:
-            answers[key] = _detect(key[0], plain_code(key[1]))
-    return [answers[key] for key in keys]
+    openings = pc.utf8_lower(pc.utf8_slice_codeunits(texts, 0, _CHARACTERS_READ))
+    codes = _by_telltale_words(openings)
+    doubtful = np.flatnonzero(codes == UNKNOWN)
+    guess = cache(_guess)
+    for row, text in zip(doubtful.tolist(), openings.take(doubtful).to_pylist(), strict=True):
+        codes[row] = guess(text, plain_code(stated[row]))
+    return codes.tolist()
 
 
 @cache
 def plain_code(stated: str | None) -> str | None:
-    """ "en" for "en-GB", "EN", "xu" or "English"."""
+    """The plain code, such as "en" for "en-GB", "EN", "xu" or "English"."""
     spelled = (stated or "").strip().lower()
     names = {language(code).name.lower(): code for code in SUPPORTED}
     match = re.fullmatch(r"([a-z]{2})(?:[-_]?[a-z]{2}|[-_]\w+)?", spelled)
     return names.get(spelled) or (_SITE_CODES.get(match[1], match[1]) if match else None)
 
 
-def _detect(text: str, stated: str | None) -> str:
-    text = text.lower().replace("\n", " ")
+def _by_telltale_words(texts: pa.Array) -> np.ndarray:
+    """Most texts give themselves away, far sooner than the model would, by words like "the"."""
+    words, owners = _telltale_words()
+    split = pc.ascii_split_whitespace(texts)
+    found = pc.index_in(split.flatten(), words)
+    rows = pc.list_parent_indices(split).filter(found.is_valid()).to_numpy()
+    cells = rows * len(SUPPORTED) + owners[found.drop_null().to_numpy()]
+    votes = np.bincount(cells, minlength=len(texts) * len(SUPPORTED)).reshape(-1, len(SUPPORTED))
+    is_plain = (votes.max(axis=1) >= 3) & (votes.max(axis=1) == votes.sum(axis=1))
+    return np.array([*SUPPORTED, UNKNOWN], object)[np.where(is_plain, votes.argmax(axis=1), -1)]
+
+
+@cache
+def _telltale_words() -> tuple[pa.Array, np.ndarray]:
+    """The stop words that are no other language's, and the number of the language of each."""
+    import stopwordsiso
+
+    words, owners = [], []
+    for number, code in enumerate(SUPPORTED):
+        others = stopwordsiso.stopwords(sorted(stopwordsiso.langs() - {code}))
+        own = [word for word in language(code).words("stop") if word not in others]
+        words += own
+        owners += [number] * len(own)
+    return pa.array(words, pa.large_string()), np.array(owners)
+
+
+def _guess(text: str, stated: str | None) -> str:
+    text = text.replace("\n", " ")
     if not _WORD.search(text):
         return stated or UNKNOWN
     labels, chances = _model().predict(text, k=3)

@@ -38,6 +38,7 @@ class Language:
     lists: dict[str, tuple[str, ...]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
     aspects: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    capitalises_nouns: bool = False
 
     def words(self, list_name: str) -> tuple[str, ...]:
         return self.lists.get(list_name, ())
@@ -57,7 +58,14 @@ def language(code: str) -> Language:
         return Language(code, code, {"stop": tuple(stopwordsiso.stopwords(code))})
     data = tomllib.loads((FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
     lists, aspects = _split(data["words"]), _split(data["aspects"])
-    return Language(code, data["name"], lists, data.get("spellings", {}), aspects)
+    return Language(
+        code,
+        data["name"],
+        lists,
+        data.get("spellings", {}),
+        aspects,
+        data.get("capitalises_nouns", False),
+    )
 
 
 def _split(lists: dict[str, str]) -> dict[str, tuple[str, ...]]:

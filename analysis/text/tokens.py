@@ -109,6 +109,7 @@ class Tokens:
     starts: np.ndarray
     """Where each token starts in its text, in characters."""
     lengths: np.ndarray
+    is_capitalised: np.ndarray
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -128,13 +129,21 @@ class Tokens:
             ids=self.ids[kept],
             starts=self.starts[kept],
             lengths=self.lengths[kept],
+            is_capitalised=self.is_capitalised[kept],
         )
 
     def sentence_offsets(self) -> np.ndarray:
         """Like `offsets`, for sentences. A sentence includes the marks that end it."""
-        is_end = (self.vocabulary.kinds == Kind.FULL_STOP)[self.ids]
+        kinds = self.vocabulary.kinds[self.ids]
+        is_end = kinds == Kind.FULL_STOP
         begins = np.zeros(len(self.ids) + 1, bool)
         begins[1:-1] = is_end[:-1] & ~is_end[1:]
+        if not self.vocabulary.language.capitalises_nouns:
+            # Some exports strip all punctuation. A capital after an ordinary word is then the sign.
+            marks = np.searchsorted(np.flatnonzero(kinds >= Kind.PAUSE), self.offsets)
+            is_bare = np.repeat(np.diff(marks) == 0, np.diff(self.offsets))
+            is_ordinary = self.vocabulary.is_term[self.ids] & ~self.is_capitalised
+            begins[1:-1] |= (is_bare & self.is_capitalised)[1:] & is_ordinary[:-1]
         begins[self.offsets] = True
         return np.flatnonzero(begins)
 
@@ -173,16 +182,16 @@ def tokenize(texts: Sequence[str | None] | pa.Array, language: Language) -> Toke
         _tokenize_slice(array.slice(start, step), language, index)
         for start in range(0, max(1, len(array)), step)
     ]
-    sizes, ids, starts, lengths = (np.concatenate(parts) for parts in zip(*slices, strict=True))
+    sizes, *per_token = (np.concatenate(parts) for parts in zip(*slices, strict=True))
     kinds = np.array([kind for _, kind in index], np.int8)
     vocabulary = Vocabulary(language, [word for word, _ in index], kinds)
-    return Tokens(vocabulary, array, offsets_of(sizes), ids, starts, lengths)
+    return Tokens(vocabulary, array, offsets_of(sizes), *per_token)
 
 
 def _tokenize_slice(
     texts: pa.Array, language: Language, index: dict[tuple[str, Kind], int]
 ) -> tuple[np.ndarray, ...]:
-    """Tokens per text, and each token's id, start and length. New words are added to `index`."""
+    """Tokens per text, and the per-token arrays of `Tokens`. New words are added to `index`."""
     if pc.any(pc.match_substring(texts, "More")).as_py():
         texts = pc.replace_substring_regex(texts, CUT_MARK, r"\1")
     split = pc.split_pattern(texts, " ")
@@ -200,6 +209,8 @@ def _tokenize_slice(
     kept = ids >= 0
     ids, begins = ids[kept], np.cumsum(piece_lengths)[:-1:2][kept]
     lengths = np.minimum(piece_lengths[1::2][kept], 255).astype(np.uint8)
+    is_title = pc.utf8_is_title(distinct.dictionary).take(distinct.indices)
+    is_capitalised = is_title.to_numpy(zero_copy_only=False)[kept] & (lengths > 1)
     first_token = np.searchsorted(begins, chunk_begins)
     tokens_in = np.diff(first_token)
     starts_within = (begins - np.repeat(chunk_begins[:-1], tokens_in)).astype(np.int32)
@@ -211,7 +222,7 @@ def _tokenize_slice(
     text_begins = np.repeat(positions[chunk_offsets[:-1]], np.diff(chunk_offsets))
     starts = np.repeat((positions[:-1] - text_begins).astype(np.int32), counts)
     sizes = np.diff(offsets_of(counts)[chunk_offsets])
-    return sizes, ids[found], starts + starts_within[found], lengths[found]
+    return sizes, ids[found], starts + starts_within[found], lengths[found], is_capitalised[found]
 
 
 def _word_id(token: str, language: Language, index: dict[tuple[str, Kind], int]) -> int:

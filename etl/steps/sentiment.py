@@ -7,8 +7,8 @@ from analysis.aspects.lexicon import WordEdit
 from analysis.aspects.mentions import find_mentions
 from analysis.errors import TooFewReviews
 from analysis.sentiment.reading import Reading
-from analysis.sentiment.starter import model_of, starter_model
-from analysis.sentiment.training import FEWEST_PER_LABEL, examples, learn
+from analysis.sentiment.starter import model_of
+from analysis.sentiment.training import FEWEST_PER_LABEL, learn_from
 from analysis.text.corpus import Corpus
 from analysis.text.language import SUPPORTED, UNKNOWN, language
 from etl.aspect_words import word_edits
@@ -18,7 +18,6 @@ from etl.results import Arrays, replace_rows, store_models
 # Below this many reviews a fit is too quick to be worth putting off.
 _ALWAYS_REFIT_BELOW = 5_000
 _GROWTH_BEFORE_REFIT = 1.25
-_MOST_TRAINING_TOKENS = 1_500_000
 
 
 def run(job: Job) -> None:
@@ -69,7 +68,7 @@ def _fit(corpus: Corpus, job: Job) -> Arrays | None:
     if len(corpus) >= _ALWAYS_REFIT_BELOW:
         job.progress(f"Learning sentiment from {len(corpus):,} reviews in {corpus.language.name}")
     try:
-        model = learn(examples(corpus, _MOST_TRAINING_TOKENS), starter_model(corpus.language.code))
+        model = learn_from(corpus)
     except TooFewReviews:
         return None
     return model.to_arrays() | {"reviews": np.array(len(corpus))}
