@@ -12,6 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from nltk.tag.perceptron import PerceptronTagger
 
 from analysis.helpfulness.tagging import Tagger, train_nltk_tagger
 from analysis.text.language import language
@@ -65,16 +66,19 @@ def _as_written(row: dict[str, list[str]], code: str) -> list[tuple[str, str]]:
     return pairs
 
 
+def train_on(path: Path) -> PerceptronTagger:
+    """Train on every sentence but the test ones."""
+    tokens, tags, offsets = read_treebank(path, {"train", "dev"})
+    words = [tokens.vocabulary.words[word] for word in tokens.ids]
+    pairs = list(zip(words, tags.tolist(), strict=True))
+    return train_nltk_tagger([pairs[start:end] for start, end in pairwise(offsets)])
+
+
 def main(folder: Path) -> None:
     for path in sorted(folder.glob("pos_*.jsonl")):
-        tokens, tags, offsets = read_treebank(path, {"train", "dev"})
-        words = [tokens.vocabulary.words[word] for word in tokens.ids]
-        pairs = list(zip(words, tags.tolist(), strict=True))
-        trained = train_nltk_tagger([pairs[start:end] for start, end in pairwise(offsets)])
-        tagger = Tagger.from_nltk(trained)
-        tagger.save(tokens.vocabulary.language.code)
-        share, count = accuracy(tagger, path)
-        print(f"{tokens.vocabulary.language.name}: {share:.1%} of {count:,} test tokens")
+        tagger = Tagger.from_nltk(train_on(path))
+        tagger.save(path.stem.removeprefix("pos_"))
+        print("{}: {:.1%} of {:,} test tokens".format(path.stem, *accuracy(tagger, path)))
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ _LEAST_SHARE_OF_RISE = 0.3
 # A rating counts in full only where this many terms explain it.
 _TERMS_TO_BACK_A_RATING = 20
 _STEEPNESS = 8
-_PRIOR_STRENGTH = 80
+_PRIOR_STRENGTH = 25
 _MOST_REVIEWS = 100_000
 _FEWEST_USES = 15
 _STEM_PENALTIES = (100, 20, 4, 1)

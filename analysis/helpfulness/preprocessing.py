@@ -28,7 +28,7 @@ def preprocessed(corpus: Corpus) -> Corpus:
     is_emoji = vocabulary.kinds == Kind.EMOJI
     if is_emoji.any():
         symbols = tokenize([emoji.emojize(name) for name in words[is_emoji]], language)
-        feelings = seed_model(language).read(symbols).polarities
+        feelings = seed_model(language).read(symbols).polarities.to_pylist()
         labels[is_emoji] = [_FEELINGS.get(feeling) for feeling in feelings]
 
     has_label = labels.astype(bool)

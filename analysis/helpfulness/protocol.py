@@ -18,7 +18,7 @@ from analysis.text.corpus import PARTS, Corpus
 
 Row = dict[str, Any]
 
-_FOLDS = 10
+FOLDS = 10
 _PUBLISHED_ACCURACY = {
     "en": {
         SVM: 0.8046,
@@ -109,7 +109,7 @@ class Experiment:
         """`low` and `high` are the 95% Wilson interval, and `deviation` is across the folds."""
         labels = self.labels
         predicted, accuracies = np.zeros_like(labels), []
-        splitter = StratifiedKFold(_FOLDS, shuffle=True, random_state=0)
+        splitter = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
         for train, test in splitter.split(labels, labels):
             predicted[test] = predict(train, test)
             accuracies.append(np.mean(predicted[test] == labels[test]))

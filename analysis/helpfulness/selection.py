@@ -30,8 +30,8 @@ class Candidate:
     terms: frozenset[str]
 
 
-def main_points(raised: Mapping[Point, int]) -> dict[Point, float]:
-    """The worth of each main point, from how many reviews raise it.
+def main_points(raised: Mapping[Point, float]) -> dict[Point, float]:
+    """The worth of each main point, from how many reviews raise it and how firmly.
 
     Square roots keep a well-liked place's complaints from being drowned by its praise.
     """
