@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Request, Spider
@@ -184,7 +185,9 @@ class ReviewSpider(Spider):
         return urls
 
     async def _crawl(self, urls: list[str]) -> None:
-        crawl = digest(self.name, sorted(map(addresses.without_local_port, urls)), self.options)
+        # A crawl that is repeated at another pace is still the same crawl.
+        asked = replace(self.options, delay=0, timeout=1, booking_address="")
+        crawl = digest(self.name, sorted(map(addresses.without_local_port, urls)), asked)
         self.began = self.journal.begin(crawl)
         turns = asyncio.Semaphore(1 if self.options.delay else _PLACES_AT_ONCE_WITHOUT_DELAY)
         async with asyncio.TaskGroup() as tasks:
