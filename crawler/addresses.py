@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -40,6 +41,7 @@ _SITE_DOMAINS = {
 }
 
 
+@lru_cache(64)
 def site_of(url: str) -> str:
     """The name of the site that an address belongs to."""
     parts = urlsplit(url)
@@ -56,6 +58,7 @@ def reachable_sites(start_urls: Iterable[str]) -> set[str]:
     return sites | {"Booking.com's file server"} if "Booking.com" in sites else sites
 
 
+@lru_cache(64)
 def is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     try:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from crawler.pages import schema_org
-from crawler.pages.cards import site_cards
-from crawler.pages.document import Document, Element, first_text, select
+from crawler.pages.cards import shown_place, site_cards
+from crawler.pages.document import Document, first_text, select
 from crawler.pages.page import Link, Page, completed
 from crawler.pages.values import (
     as_count,
@@ -191,23 +191,13 @@ def _hotel(document: Document, typed: dict[str, list[Any]]) -> Place:
     # In this JSON-LD the locality is the street, and the price range is a sentence.
     city = re.search(rf"{re.escape(stated.postal_code or '^')} ([^,]+),", stated.address or "")
     stated = replace(stated, city=city[1] if city else None, price_band=None)
-    place = completed(completed(embedded, stated), _shown_hotel(document.root, own_id))
-    return replace(place, stars=embedded.stars) if typed["StarRating"] else place
-
-
-def _shown_hotel(root: Element, own_id: str | None) -> Place:
-    latitude, _, longitude = (first_text(root, "//@data-atlas-latlng") or "").partition(",")
-    return Place(
-        place_id=own_id,
-        latitude=as_number(latitude),
-        longitude=as_number(longitude),
-        stars=float(len(select(root, "(//*[@data-testid='rating-stars'])[1]/*"))) or None,
-        place_review_count=0 if select(root, "//*[@data-testid='no-reviews-banner']") else None,
-        place_scores=as_scores(
-            (first_text(row, ".//text()"), first_text(row, ".//@aria-valuetext"))
-            for row in select(root, "//*[@data-testid='review-subscore']")
-        ),
-    )
+    place = completed(embedded, stated)
+    if basic and typed["StarRating"] and typed["RatingScore"]:
+        return place
+    icons = select(document.root, "(//*[@data-testid='rating-stars'])[1]/*")
+    stars = None if typed["StarRating"] else float(len(icons)) or None
+    place = completed(place, Place(place_id=own_id, stars=stars))
+    return completed(place, shown_place(document.root, "booking_hotel"))
 
 
 def _basic_place(basic: Any) -> Place:
@@ -247,11 +237,15 @@ def _search_page(document: Document, store: dict[str, Any]) -> Page:
     search = next((queries[key] for key in queries if key.startswith("search(")), None)
     links = [_result(result, document.url) for result in listed(dig(search, "results"))]
     cards = select(document.root, "//*[@data-testid='property-card' or @data-hotelid]")
-    hrefs = [first_text(card, ".//a[contains(@href, '/hotel/')]/@href") for card in cards]
+    for card in cards:
+        href = first_text(card, ".//a[contains(@href, '/hotel/')]/@href")
+        if link := hotel_link(document.link(href)):
+            # Without the hotel's number, its page's name is what a table would know it by.
+            named = replace(ANY_PLACE, place_id=link.key, place_url=link.url)
+            links.append(replace(link, place=completed(shown_place(card, "booking_result"), named)))
     if not cards and search is None:
         # A city's landing page has links but no cards.
-        hrefs = select(document.root, "//a/@href")
-    links += [hotel_link(document.link(href)) for href in hrefs]
+        links += [hotel_link(document.link(href)) for href in select(document.root, "//a/@href")]
     distinct: dict[str, Link] = {}
     for link in filter(None, links):
         distinct.setdefault(link.key, link)

@@ -64,8 +64,12 @@ def read_cards(
     return reviews, None
 
 
-def read_place(document: Document, rules: Rules) -> Place:
-    return Place(**_fields(document.root, rules, PLACE_FIELDS, document.language, ()))
+def read_place(root: Element, rules: Rules) -> Place:
+    return Place(**_fields(root, rules, PLACE_FIELDS, "en", ()))
+
+
+def shown_place(root: Element, layout: str) -> Place:
+    return read_place(root, layouts("places")[layout])
 
 
 def _review(card: Element, rules: Rules, language: str) -> Review:

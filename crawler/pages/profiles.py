@@ -58,7 +58,7 @@ def _bare(host: str) -> str:
 
 def parse_html(document: Document, profile: Profile) -> Page:
     place, reviews = schema_org.marked_up(document)
-    place, doubt = completed(read_place(document, profile.place), place), None
+    place, doubt = completed(read_place(document.root, profile.place), place), None
     if profile.review:
         cards, doubt = read_cards(document, profile.review)
         reviews = united(reviews, cards)

@@ -1,7 +1,7 @@
 """Pages that users saved from their own browser: HTML, MHTML, HAR and single responses."""
 
 import base64
-import email
+import email.policy
 import json
 import re
 from collections.abc import Iterator
@@ -94,12 +94,11 @@ def _pages(path: Path, profiles: list[Profile]) -> Iterator[Page]:
         raise GuestlensError(f"Cannot read {path} ({error.strerror}). Check the name.") from error
     if path.suffix.lower() in (".mhtml", ".mht"):
         # The first HTML part is the page. Later ones are its frames.
-        parts = email.message_from_bytes(content).walk()
+        parts = email.message_from_bytes(content, policy=email.policy.default).walk()
         for part in [part for part in parts if part.get_content_type() == "text/html"][:1]:
             body: Any = part.get_payload(decode=True)
-            yield parse_page(
-                decoded(body, part["Content-Type"]), part["Content-Location"], profiles
-            )
+            url = "".join(part.get("Content-Location", "").split())
+            yield parse_page(decoded(body, part["Content-Type"]), url, profiles)
         return
     text = decoded(content)
     data = loaded(text)

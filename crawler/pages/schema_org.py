@@ -20,7 +20,7 @@ _USUAL_SCALE = 5
 
 def type_of(item: Any) -> str:
     names = [str(name).rpartition("/")[2].rpartition(":")[2] for name in listed(dig(item, "@type"))]
-    return next((name for name in names if name in _KIND_OF), names[0] if names else "")
+    return max(names, key=lambda name: (bool(_KIND_OF.get(name)), name in _KIND_OF), default="")
 
 
 def stated_place(document: Document) -> Place:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from crawler.pages import schema_org
-from crawler.pages.cards import read_place, site_cards
+from crawler.pages.cards import shown_place, site_cards
 from crawler.pages.document import Document, first_text, select
 from crawler.pages.page import Link, Page, completed
 from crawler.pages.tripadvisor_data import embedded_results, is_review_list, read_list
@@ -32,13 +32,6 @@ _LISTED = (
     "//*[@data-automation='restaurantCard' or @data-automation='hotel-card-title'"
     " or contains(@data-test, '_list_item') or @data-automation='cardWrapper']"
 )
-_SHOWN_PLACE = {
-    "place_name": "//h1",
-    "address": "//*[@property='v:street-address']",
-    "city": "//*[@property='v:locality']",
-    "postal_code": "//*[@property='v:postal-code']",
-    "stars": "//*[contains(@aria-label, ' of 5 stars')][not(self::img)]/@aria-label",
-}
 
 
 def parse_html(document: Document) -> Page:
@@ -144,7 +137,7 @@ def _place(document: Document, results: list[Any], location: dict[str, Any]) -> 
         place_id = place.place_id if "locationId" in location else found[2]
         place = replace(place, place_id=place_id, place_kind=place.place_kind or found[1].lower())
     if not location and (place.place_id or "reviewSelector" in document.text):
-        place = completed(place, read_place(document, _SHOWN_PLACE))
+        place = completed(place, shown_place(document.root, "tripadvisor_place"))
     return place
 
 
@@ -184,7 +177,7 @@ def _linked_place(document: Document) -> Place | None:
 
 def _listing(document: Document, results: list[Any]) -> Page:
     # The page links to many more places than it lists, so only its list and cards count.
-    found: list[tuple[Any, Place | None]] = [
+    found: list[tuple[Any, Place]] = [
         (dig(entry, "item", "url"), schema_org.place_from(dig(entry, "item")))
         for item in document.linked_data
         if schema_org.type_of(item) == "ItemList"
@@ -192,14 +185,15 @@ def _listing(document: Document, results: list[Any]) -> Page:
     ]
     for result in results:
         restaurants = listed(dig(result, "response", "restaurants"))
-        found += [(dig(entry, "detailPageRoute", "url"), None) for entry in restaurants]
+        found += [(dig(entry, "detailPageRoute", "url"), _located(entry)) for entry in restaurants]
     for card in select(document.root, _LISTED):
         path = "(ancestor::a | descendant-or-self::a)[contains(@href, '_Review-')]/@href"
-        found.append((first_text(card, path), None))
+        found.append((first_text(card, path), shown_place(card, "tripadvisor_result")))
     links: dict[str, Link] = {}
     for href, place in found:
         if link := place_link(document.link(as_text(href))):
-            known = place and replace(place, source=SOURCE, place_id=link.key)
+            kind = link.url.rpartition("/")[2].partition("_")[0].lower()
+            known = replace(place, source=SOURCE, place_id=link.key, place_kind=kind)
             links.setdefault(link.key, replace(link, place=known))
     page = Page("search", SOURCE, document.canonical, links=list(links.values()))
     page.total = as_count(first_text(document.root, "//*[@data-automation='resultsTotal']"))

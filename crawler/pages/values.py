@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
@@ -127,10 +127,15 @@ def as_scores(pairs: Iterable[tuple[object, object]]) -> dict[str, float] | None
     """Category scores by name, from (label, score) pairs."""
     scores = {}
     for label, value in pairs:
-        words = " ".join(re.findall(r"[^\W_]+", as_text(label) or "")).lower()
-        if words and (score := as_number(value)):
-            scores[_CATEGORY_OF.get(words, words.replace(" ", "_"))] = score
+        if isinstance(label, str) and (name := _category(label)) and (score := as_number(value)):
+            scores[name] = score
     return scores or None
+
+
+@lru_cache(256)
+def _category(label: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", label)).lower()
+    return _CATEGORY_OF.get(words, words.replace(" ", "_"))
 
 
 @cache

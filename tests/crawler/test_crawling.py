@@ -131,7 +131,9 @@ def test_the_command_takes_a_file_of_addresses_and_limits(some, serve, guestlens
     reviews = some("tripadvisor", 3, 120)
     sites = serve(reviews)
     address = sites.address("tripadvisor")
-    first, second, third = (address + place_path(e) for e in sites.sites["tripadvisor"].entries.values())
+    first, second, third = (
+        address + place_path(e) for e in sites.sites["tripadvisor"].entries.values()
+    )
     # A wrong name redirects, and an address of a later page stands for the whole place.
     second = second.replace("-Reviews-", "-Reviews-or20-Old_Name_") + "#REVIEWS"
     gone = f"{address}/Hotel_Review-g1-d1-Reviews-Gone.html"

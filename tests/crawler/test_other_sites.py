@@ -43,7 +43,9 @@ def profile(workspace):
     return profile
 
 
-def test_the_manuals_profile_crawls_a_listing_and_then_only_what_is_new(website, profile, crawl, query):
+def test_the_manuals_profile_crawls_a_listing_and_then_only_what_is_new(
+    website, profile, crawl, query
+):
     pages = {
         "/city": '<html><a class="hotel" href="/uno">Uno</a><a href="/about">Us</a></html>',
         "/uno": hotel(range(3, 8), "/uno?p=2"),
@@ -54,8 +56,8 @@ def test_the_manuals_profile_crawls_a_listing_and_then_only_what_is_new(website,
     profile()
     assert crawl([f"{site.url}/city"]).problems == []
     assert query(
-        "select source, name, count(*), max(review_date), max(rating), max(liked), max(rating_scale)"
-        " from reviews join places using (place_id) group by all"
+        "select source, name, count(*), max(review_date), max(reviews.rating), max(liked),"
+        " max(rating_scale) from reviews join places using (place_id) group by all"
     ) == [("stays", "Albergo Uno", 11, date(2026, 5, 25), 9.5, "Colazione\nottima", 10)]
 
     pages["/uno"] = hotel(range(2, 7), "/uno?p=2")
@@ -126,7 +128,8 @@ LINKED = {
 MICRODATA = """
 <div itemscope itemtype="https://schema.org/Restaurant">
   <div itemprop="review" itemscope itemtype="https://schema.org/Review">
-    <p itemprop="author" itemscope itemtype="https://schema.org/Person"><b itemprop="name">Ann</b></p>
+    <p itemprop="author" itemscope itemtype="https://schema.org/Person">
+      <b itemprop="name">Ann</b></p>
     <h3 itemprop="name">Lovely</h3><time itemprop="datePublished" datetime="2026-03-04">March</time>
     <div itemprop="reviewRating" itemscope itemtype="https://schema.org/Rating">
       <meta itemprop="ratingValue" content="9"><meta itemprop="bestRating" content="10"></div>
@@ -134,7 +137,9 @@ MICRODATA = """
   <h1 itemprop="name">Fish &amp; Co</h1>
   <p itemprop="address" itemscope><span itemprop="addressLocality">Cork</span></p></div>"""
 JSON_LD = f'<script type="application/ld+json">{json.dumps(LINKED)}</script>'
-RDFA = re.sub(r"itemscope(?: itemtype=\S+/(\w+)\")?", r'typeof="\1"', MICRODATA).replace("itemprop", "property")
+RDFA = re.sub(r"itemscope(?: itemtype=\S+/(\w+)\")?", r'typeof="\1"', MICRODATA).replace(
+    "itemprop", "property"
+)
 
 
 @pytest.mark.parametrize("markup", [JSON_LD, MICRODATA, RDFA, JSON_LD + MICRODATA])
@@ -144,5 +149,11 @@ def test_schema_org_markup_needs_no_profile(markup):
     assert (place.source, place.place_name, place.city) == ("eats.example", "Fish & Co", "Cork")
     assert place.place_kind == "restaurant"
     assert page.reviews == [
-        Review(review_date=date(2026, 3, 4), title="Lovely", text="Fresh fish.", rating=9, rating_scale=10)
+        Review(
+            review_date=date(2026, 3, 4),
+            title="Lovely",
+            text="Fresh fish.",
+            rating=9,
+            rating_scale=10,
+        )
     ]

@@ -120,7 +120,9 @@ def test_what_users_give_becomes_addresses():
     ]
 
 
-@pytest.mark.parametrize("given", ["mistyped.txt", "ftp://host/a", "http://", "http://a:b/", "../x"])
+@pytest.mark.parametrize(
+    "given", ["mistyped.txt", "ftp://host/a", "http://", "http://a:b/", "../x"]
+)
 def test_what_is_no_address_is_refused(given):
     with pytest.raises(GuestlensError, match="not a web address"):
         addresses.start_urls([given], "http://here")

@@ -125,3 +125,20 @@ def test_a_page_that_lost_its_reviews_is_in_doubt(pages):
         if name.startswith("tripadvisor") and wanted.get("review_count"):
             renamed = re.sub(r"reviews|reviewCard|HR_CC_CARD|reviewSelector", "opinions", text)
             assert parse_page(renamed).doubt, name
+
+
+def test_pages_without_any_script_as_mhtml_keeps_them(pages):
+    for name, (text, wanted) in pages.items():
+        page = parse_page(re.sub(r"(?s)<script.*?</script>", "", text))
+        if "place" in wanted:
+            facts = (page.place.place_id, page.place.place_name)
+            assert facts == (wanted["place"]["id"], wanted["place"]["name"]), name
+            assert page.place.city in (wanted["place"]["city"], None), name
+            assert page.place.place_rating in (wanted["place"]["rating"], None), name
+            assert page.place.stars == wanted["place"]["stars"], name
+            assert len(page.reviews) == wanted["reviews_in_dom"], name
+        elif "places_in_dom" in wanted and name.endswith(".html"):
+            assert (
+                len([link for link in page.links if link.place.place_name])
+                == wanted["places_in_dom"]
+            )

@@ -27,11 +27,17 @@ from etl.importing import import_files
 def tripadvisor_page(observations, offset=0):
     [entry] = catalogue(from_observations(observations))["tripadvisor"]
     path = at_offset(place_path(entry), offset)
-    return f"https://www.tripadvisor.com{path}", TripadvisorSite([entry], Faults(), "").page(path, b"").text
+    return f"https://www.tripadvisor.com{path}", TripadvisorSite([entry], Faults(), "").page(
+        path, b""
+    ).text
 
 
 def recorded(url, text, sent=None, media="text/html"):
-    content = {"mimeType": media, "encoding": "base64", "text": base64.b64encode(text.encode()).decode()}
+    content = {
+        "mimeType": media,
+        "encoding": "base64",
+        "text": base64.b64encode(text.encode()).decode(),
+    }
     request = {"url": url, "postData": {"text": json.dumps(sent)}}
     return {"request": request, "response": {"status": 200, "content": content}}
 
@@ -156,12 +162,14 @@ def test_bookings_oldest_review_list():
       <div class="review_item_header_content">“Calm”</div>
       <ul class="review_item_info_tags"><li>• Business trip</li><li>• Solo traveller</li>
         <li>• Superior Double Room</li><li>• Stayed 2 nights</li><li>• With a pet</li></ul>
-      <p class="review_neg">\ub209Slow lift</p><p class="review_pos">\ub207Quiet</p></li></html>""").reviews
+      <p class="review_neg">\ub209Slow lift</p>
+      <p class="review_pos">\ub207Quiet</p></li></html>""").reviews
     assert review == Review(
         review_date=date(2019, 3, 9), title="Calm", liked="Quiet", disliked="Slow lift", rating=9.2,
         rating_scale=10, trip_type="Solo traveller", room_type="Superior Double Room", nights=2,
         author_review_count=12,
-        tags=["Business trip", "Solo traveller", "Superior Double Room", "Stayed 2 nights", "With a pet"],
+        tags=["Business trip", "Solo traveller", "Superior Double Room",
+              "Stayed 2 nights", "With a pet"],
     )  # fmt: skip
 
 
@@ -177,7 +185,11 @@ def test_tripadvisors_2015_layout():
         <p class="partial_entry">We had the...<span class="partnerRvw">More</span></p>
         <span class="numHlpIn">2</span>
         <div class="mgrRspnInline"><p class="partial_entry">Thanks</p></div></div></html>""")
-    assert (page.place.place_id, page.place.place_name, page.place.postal_code) == ("77", "The Diner", "20001")
+    assert (page.place.place_id, page.place.place_name, page.place.postal_code) == (
+        "77",
+        "The Diner",
+        "20001",
+    )
     assert page.reviews == [
         Review(
             review_id="31", review_date=date(2015, 10, 3), title="Good", text="We had the...",
@@ -206,6 +218,15 @@ def test_dates_in_prose(language, text):
 
 
 def test_values_as_pages_write_them():
-    assert [as_rating(t) for t in ("5 baloncuk üzerinden 1", "4,5 sur 5", "bubble_35")] == [1, 4.5, 3.5]
-    assert [as_count(t) for t in ("1.234 avis", "1\u202f234", "2 nights", "none")] == [1234, 1234, 2, None]
+    assert [as_rating(t) for t in ("5 baloncuk üzerinden 1", "4,5 sur 5", "bubble_35")] == [
+        1,
+        4.5,
+        3.5,
+    ]
+    assert [as_count(t) for t in ("1.234 avis", "1\u202f234", "2 nights", "none")] == [
+        1234,
+        1234,
+        2,
+        None,
+    ]
     assert as_date("May 2023") is as_date("31 February 2023") is None

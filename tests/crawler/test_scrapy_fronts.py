@@ -17,7 +17,9 @@ from etl.loading import load_inbox
 CHECKOUT = Path(__file__).parents[2]
 
 
-def test_scrapy_crawl_exports_items_and_fails_on_a_problem(some, serve, workspace, stored_ids, tmp_path):
+def test_scrapy_crawl_exports_items_and_fails_on_a_problem(
+    some, serve, workspace, stored_ids, tmp_path
+):
     reviews = some("tripadvisor")
     sites = serve(reviews)
     urls = ",".join([*sites.start_urls(), sites.address("tripadvisor") + "/Tourism"])
@@ -54,7 +56,9 @@ def daemon(tmp_path):
         with (folder / "daemon.log").open("wb") as log:
             command = [sys.executable, "-m", "scrapyd"]
             environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
-            started.append(subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log))
+            started.append(
+                subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+            )
         return httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False)
 
     yield daemon
@@ -80,7 +84,9 @@ def test_two_scrapyd_daemons_feed_one_inbox(some, serve, daemon, workspace, stor
     for spider, client in clients.items():
         answer(client, "/daemonstatus.json", lambda status: status["status"] == "ok")
         job = {"project": "default", "spider": spider, "workspace": workspace.folder, "delay": 0}
-        scheduled = client.post("/schedule.json", data=job | {"urls": " ".join(sites.start_urls(spider))})
+        scheduled = client.post(
+            "/schedule.json", data=job | {"urls": " ".join(sites.start_urls(spider))}
+        )
         assert scheduled.json()["status"] == "ok", scheduled.text
     for client in clients.values():
         answer(client, "/daemonstatus.json", lambda status: status["finished"] == 1)
