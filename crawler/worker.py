@@ -20,8 +20,6 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 def main() -> None:
-    # Arrow would import pandas only to check for its types, which takes longer than a short crawl.
-    sys.modules["pandas"] = None  # type: ignore[assignment]
     header, _, table = sys.stdin.buffer.read().partition(b"\n")
     job = json.loads(header)
     urls = job["urls"]
