@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from etl.warehouse import prepare
 from gui import theme
-from gui.navigation import DESTINATIONS, Sidebar, listing_of, sidebar_button
+from gui.navigation import DESTINATIONS, Sidebar, sidebar_button
 from gui.pages.page import Page
 from gui.queries.extract import Extract
 from gui.queries.places import Contents, contents
@@ -89,7 +89,7 @@ class Desk(QWidget):
     def leave(self) -> None:
         """Remember where the user was, and stop all work."""
         if self.page:
-            target = self.page.target if isinstance(self.page.target, str) else None
+            target = self.page.target if self.current in ("place", "compare") else None
             where = {"page": self.current, "target": target, "filters": self.filters.remembered()}
             self.state.remember("view", where)
         for loader in self.findChildren(Loader):
@@ -178,15 +178,13 @@ class Desk(QWidget):
         self.stack.setCurrentWidget(page)
         self.filters.setVisible(page.filtered)
         self.back.setEnabled(bool(self._history))
-        kinds = list(self.state.contents.kinds)
-        if key != "place" or len(kinds) == 1:
-            self.sidebar.mark(listing_of(kinds[0]) if key == "place" else key)
         self._note_work(key, not page.loader.idle)
 
     def _note_work(self, key: str, working: bool) -> None:
         if key == self.current:
             self._slow.start() if working else self._slow.stop()
             self.loading.clear()
+            self.sidebar.mark(self.pages[key].section or key)
 
     def _block(self, blocked: bool) -> None:
         self._blocked = _BLOCKED if blocked else ""

@@ -41,9 +41,12 @@ DESTINATIONS = {
     "place": Destination("place:PlacePage"),
     "compare": Destination("compare:ComparePage", "Compare", "scale-balance"),
     "areas": Destination("areas:AreasPage", "Areas", "map-outline"),
+    "ranking": Destination("ranking:RankingPage", "Ranking", "podium"),
+    "topics": Destination("topics:TopicsPage", "Topics", "tag-multiple-outline"),
     "reviews": Destination("reviews:ReviewsPage", "Reviews", "comment-text-outline"),
     "collect": Destination("collect:CollectPage", "Collect", "tray-plus"),
     "sql": Destination("sql:SqlPage", "SQL", "database-search-outline"),
+    "models": Destination("models.page:ModelsPage", "Models", "tune-variant"),
 }
 _WITHOUT_REVIEWS = ("start", "collect", "sql", "models")
 

@@ -100,9 +100,9 @@ class State(QObject):
         self.start(title, task, *arguments, grace=20, listed=True)
         self.go("collect")
 
-    def change(self, title: str, function: str, *arguments: Any) -> Job:
+    def change(self, title: str, function: str, *arguments: Any, **options: Any) -> Job:
         """Call `function` ("module:name") on the workspace, in a process that may wait its turn."""
-        return self.start(title, "change", function, arguments)
+        return self.start(title, "change", function, arguments, options)
 
     def remember(self, name: str, value: Any) -> None:
         """Keep something for this workspace, on this computer."""

@@ -4,6 +4,7 @@ import html
 from datetime import date
 
 TOO_FEW = "too few to say"
+SIDES = {"positive": "Praise", "negative": "Complaint"}
 TRAVELLERS = {
     "business": "Business",
     "couple": "Couples",
@@ -22,6 +23,11 @@ def kind_name(kind: str) -> str:
     return capitalised(kind) + ("" if kind.endswith("s") else "s")
 
 
+def as_words(name: str) -> str:
+    """A column's name as a heading."""
+    return capitalised(name.replace("_", " "))
+
+
 def source_name(source: str) -> str:
     return _SOURCES.get(source) or capitalised(source)
 
@@ -32,6 +38,12 @@ def count_of(number: int, one: str, many: str | None = None) -> str:
 
 def percent(share: float | None) -> str:
     return TOO_FEW if share is None else f"{share:.0%}"
+
+
+def number_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 1 else f"{value:.3f}".rstrip("0").rstrip(".")
+    return str(value)
 
 
 def day(when: date | None) -> str:

@@ -11,16 +11,10 @@ import pyqtgraph as pg
 from gui import theme
 from gui.charts.chart import Chart, Mark
 from gui.charts.timeline import DateAxis
-from gui.wording import as_html
+from gui.wording import as_html, number_text
 
 _MOST_BARS = 25
 Points = Sequence[tuple[Any, Any]]
-
-
-def number_text(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.3g}" if abs(value) < 1 else f"{value:.3f}".rstrip("0").rstrip(".")
-    return str(value)
 
 
 def _is_drawable(value: Any) -> bool:

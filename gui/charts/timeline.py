@@ -1,5 +1,6 @@
 """The positive share over time: one series with its uncertainty and volume, or several."""
 
+import math
 from datetime import date
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from gui import theme
 from gui.charts.chart import Chart, Mark
 from gui.queries.timeline import Period, Series
 from gui.widgets.cells import share_in_words
+from gui.wording import capitalised
 
 _LABEL_PIXELS = 80
 
@@ -43,12 +45,22 @@ def _middle(period: Period) -> float:
     return (period.start.toordinal() + period.end.toordinal() + 1) / 2
 
 
+def _ticks(shares: list[float], *, to_the_top: bool) -> list[float]:
+    """Round shares that span these, over a range wide enough that no wobble looks like a fall."""
+    low, high = min(shares, default=0), max(shares, default=1)
+    low, high = (min(low, 0.7), 1) if to_the_top else (0, max(high, 0.04))
+    step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2) if (high - low) / step <= 5)
+    return [
+        step * n for n in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+    ]
+
+
 class TimeChart(Chart):
     """A click emits the series' name and the period."""
 
-    def __init__(self, name: str, counted: str = "opinion") -> None:
+    def __init__(self, name: str, counted: str = "opinion", measured: str = "positive") -> None:
         super().__init__(name, bottom=DateAxis("bottom"))
-        self._counted = counted
+        self._counted, self._measured = counted, measured
         self.view.setMouseEnabled(y=False)
         self.getPlotItem().getAxis("left").setWidth(42)
 
@@ -61,17 +73,15 @@ class TimeChart(Chart):
         self.begin()
         alone, colours = not named, theme.current().series
         sure = [period.share for period in periods if period.share.value is not None]
-        lowest = min(
-            (share.interval[0] if alone else share.value or 0 for share in sure), default=0
-        )
-        floor = min(lowest // 0.25 * 0.25, 0.5 if alone else 0.75)
-        ticks = np.arange(
-            1, floor - 0.01, -0.25 if floor < 0.5 else -0.1 if floor < 0.75 else -0.05
-        )
-        self.getPlotItem().getAxis("left").setTicks([[(y, f"{abs(y):.0%}") for y in ticks]])
+        heights = [
+            each for share in sure for each in (share.interval if alone else [share.value or 0])
+        ]
+        ticks = _ticks(heights, to_the_top=self._measured == "positive")
+        floor, top = ticks[0], ticks[-1]
+        self.getPlotItem().getAxis("left").setTicks([[(y, f"{y:.0%}") for y in ticks]])
         for tick in ticks:
             self.rule(tick)
-        bottom = floor - (1 - floor) * (0.24 if alone else 0.04)
+        bottom = floor - (top - floor) * (0.24 if alone else 0.04)
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
         marks = []
         for name, colour in lines:
@@ -87,12 +97,12 @@ class TimeChart(Chart):
             self.message.setText(f"Too few {self._counted}s in any {periods[0].unit} to say.")
             self.message.show()
         self.name_series([] if alone else lines)
-        self.table = tabulate(series)
+        self.table = tabulate(series, self._measured)
         x = (
             min(period.start for period in periods).toordinal() - 2,
             max(period.end for period in periods).toordinal() + 3,
         )
-        y = (bottom, 1 + 0.06 * (1 - floor))
+        y = (bottom, top + 0.06 * (top - floor))
         self.view.setLimits(xMin=x[0], xMax=x[1], minXRange=7)
         self.view.setLimits(yMin=y[0], yMax=y[1], minYRange=y[1] - y[0])
         self.finish(marks, x, y)
@@ -103,7 +113,7 @@ class TimeChart(Chart):
 
     def _mark(self, name: str, period: Period, bottom: float, alone: bool) -> Mark:
         heading = period.name if alone else f"{name}, {period.name}"
-        tip = f"{heading}\n{share_in_words(period.share, self._counted)}"
+        tip = f"{heading}\n{share_in_words(period.share, self._counted, self._measured)}"
         height = bottom if period.share.value is None else period.share.value
         return Mark(_middle(period), height, tip, (name, period))
 
@@ -143,13 +153,13 @@ class TimeChart(Chart):
         self.addItem(bars)
 
 
-def tabulate(series: Series) -> dict[str, list]:
+def tabulate(series: Series, measured: str = "positive") -> dict[str, list]:
     pairs = [(name, period) for name, periods in series.items() for period in periods]
     return {
         "Series": [name for name, _ in pairs],
         "From": [period.start for _, period in pairs],
         "To": [period.end for _, period in pairs],
-        "Positive": [period.share.positive for _, period in pairs],
-        "Negative": [period.share.negative for _, period in pairs],
-        "Positive share": [period.share.value for _, period in pairs],
+        capitalised(measured): [period.share.positive for _, period in pairs],
+        "Out of": [period.share.count for _, period in pairs],
+        "Share": [period.share.value for _, period in pairs],
     }

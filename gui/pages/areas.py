@@ -58,13 +58,12 @@ class AreasPage(Page):
         self.report = report_button(state, self._area_scope)
 
         self.map = MapChart()
-        self.map.setMinimumHeight(320)
+        self.map.setMinimumHeight(270)
         self.map.picked.connect(self._pick)
         self.map_card = chart_card(state, "Map", self.map)
         self.all_areas = button("All areas", self._show_all, "link")
         for index, tool in enumerate(
             (
-                self.all_areas,
                 icon_button("Zoom in", "plus", lambda: self.map.zoom(0.5)),
                 icon_button("Zoom out", "minus", lambda: self.map.zoom(2)),
             )
@@ -73,7 +72,8 @@ class AreasPage(Page):
         self.table = Table("Areas", _COLUMNS, "area")
         self.table.selected.connect(self._focus)
         self.table.opened.connect(self._open_area)
-        table_card = Card("Areas", (self.table, 1), hint="Choose an area to see its places")
+        self._table_card = table_card = Card("Areas", (self.table, 1))
+        table_card.tools.addWidget(self.all_areas)
         offer_export(state, table_card, self.table)
 
         self.by_area = TimeChart("Positive share over time, by area")
@@ -125,6 +125,13 @@ class AreasPage(Page):
             f"The share of positive {about} at {count_of(len(found.places), 'place')}"
         )
         self.table.present(found.areas, "There are no places for these filters.")
+        located = bool(found.districts) or any(area["latitude"] is not None for area in found.areas)
+        self.map_card.setVisible(located)
+        self._table_card.explain(
+            "Choose an area to see its places"
+            if located
+            else "There is no map, as none of these places has coordinates"
+        )
         self.by_area.present(found.over_time, _UNDATED, named=True)
         self._focus()
 

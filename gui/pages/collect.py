@@ -140,7 +140,7 @@ class CollectPage(Page):
         self.doubles.present(found.doubles, "No two places look like the same one.")
         doubled = f" ({len(found.doubles)})" if found.doubles else ""
         self.tabs.setTabText(3, self.doubles.accessibleName() + doubled)
-        self.fetch.setEnabled(bool(self._gaps()))
+        self.fetch.setEnabled(any(each["missing"] for each in found.coverage))
         self._enable_actions()
 
     def _add_tab(self, table: Table, *actions: QPushButton) -> None:
@@ -176,11 +176,8 @@ class CollectPage(Page):
         ):
             self._watched.watch(Path(chosen))
 
-    def _gaps(self) -> list[str]:
-        return [each["url"] for each in self.coverage.rows if each["missing"] and each["url"]]
-
     def _fetch_gaps(self) -> None:
-        self.state.collect("Crawl", "crawl", self._gaps(), {"gaps_only": True})
+        self.state.collect("Crawl", "crawl", [], {"gaps_only": True})
 
     def _undo(self) -> None:
         if run := self.imports.current:

@@ -26,10 +26,17 @@ class Page(QScrollArea):
         self.state = state
         self.target: Any = None
         self.stale = True
+        self.presented = 0
+        self.section = ""
+        """The sidebar's entry that the page belongs under, if it has none of its own."""
         self.title = Line(title, "title")
         self.subtitle = Line(role="muted")
         self.loader = self.another_loader()
         self.setAccessibleName(title)
+
+    @property
+    def is_settled(self) -> bool:
+        return all(loader.idle for loader in self.findChildren(Loader))
 
     def another_loader(self) -> Loader:
         """For a part of the page that need not hold up the rest."""
@@ -55,7 +62,7 @@ class Page(QScrollArea):
     def reload(self, outdates: bool = True) -> None:
         self.stale = False
         if reading := self.reading():
-            self.read(self.loader, reading, self.present, outdates=outdates)
+            self.read(self.loader, reading, self._take, outdates=outdates)
 
     def read(
         self,
@@ -80,3 +87,7 @@ class Page(QScrollArea):
 
     def present(self, data: Any, /) -> None:
         raise NotImplementedError
+
+    def _take(self, data: Any) -> None:
+        self.present(data)
+        self.presented += 1

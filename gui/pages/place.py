@@ -9,7 +9,7 @@ from gui.queries.places import describe
 from gui.queries.scope import Row, Scope, Selection
 from gui.queries.shares import ENOUGH
 from gui.state import State
-from gui.widgets.basics import button, columns, icon_button, row, with_menu
+from gui.widgets.basics import button, columns, icon_button, label, row, with_menu
 from gui.widgets.cards import Card, Notice, Tile
 from gui.widgets.dialog import confirm
 from gui.widgets.exports import report_button
@@ -19,14 +19,22 @@ from gui.widgets.summary_view import SummaryView
 from gui.wording import count_of
 
 
+def _caveat(reviews: int) -> str:
+    if not reviews:
+        return "This place has no reviews for these filters."
+    few = f"With {count_of(reviews, 'review')}, there are too few to say much."
+    return few if reviews < ENOUGH else ""
+
+
 class PlacePage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._scope, self._kind = Scope(), ""
         self._lookup, self._voices = self.another_loader(), self.another_loader()
         self.notes = Notice()
+        self.remarks = label(role="muted", wrap=True)
         self.view = view = SummaryView(state)
-        self.rank = Tile(lambda: state.go(listing_of(self._kind)))
+        self.rank = Tile(lambda: state.go("ranking", (self._kind, self.target)))
         self.useful, self.to_answer = (
             ReviewList(lambda: ReviewView(state, 260, with_place=False)) for _ in range(2)
         )
@@ -55,6 +63,7 @@ class PlacePage(Page):
             columns((view.aspects_card, 1), (view.aspect_card, 1)),
             view.travellers_card,
             columns((useful_card, 1), (answer_card, 1)),
+            self.remarks,
             None,
             tools=(self.compare, self.report, self.more),
         )
@@ -66,11 +75,13 @@ class PlacePage(Page):
     def present(self, place: Profile) -> None:
         facts, summary = place.facts, place.summary
         self._scope, self._kind = summary.scope, facts["kind"]
+        self.section = listing_of(self._kind)
+        self.remarks.setText("\n".join(self.state.contents.notes))
         self.state.place_id = facts["place_id"]
         self.more.menu().actions()[1].setVisible(len(facts["sources"]) > 1)
         self.title.setText(facts["name"])
         self.subtitle.setText(describe(facts))
-        self.notes.say(" ".join(self._caveats(place)))
+        self.notes.say(_caveat(summary.reviews))
         self.view.present(summary)
         self.rank.present(rank_figure(facts))
         place_id, scope = facts["place_id"], summary.scope
@@ -85,16 +96,6 @@ class PlacePage(Page):
         self.to_answer.present(place.to_answer.reviews, "No negative review waits for a reply.")
         self.all_to_answer.setText(f"See all {place.to_answer.total:,}")
         self.all_to_answer.setVisible(place.to_answer.total > len(place.to_answer.reviews))
-
-    def _caveats(self, place: Profile) -> list[str]:
-        caveats, summary = [], place.summary
-        if not summary.reviews:
-            caveats.append("This place has no reviews for these filters.")
-        elif summary.reviews < ENOUGH:
-            caveats.append(
-                f"With {count_of(summary.reviews, 'review')}, there are too few to say much."
-            )
-        return [*caveats, *self.state.contents.notes]
 
     def _merge(self) -> None:
         def pick(places: list[Row]) -> None:
@@ -114,7 +115,7 @@ class PlacePage(Page):
     def _delete(self) -> None:
         def delete() -> None:
             self.state.change("Deleting", "etl.removal:delete_place", self.target)
-            self.state.go(listing_of(self._kind))
+            self.state.go(self.section)
 
         text = "Its reviews are erased from this workspace for good. Backups keep their copies."
         confirm(self, f"Delete {self._scope.label}?", text, "Delete", delete)

@@ -8,8 +8,8 @@ from gui.queries.places import class_name, list_places
 from gui.queries.scope import Row
 from gui.queries.search import matches
 from gui.state import State
-from gui.widgets.basics import Choice, field, row
-from gui.widgets.cards import Card, Notice
+from gui.widgets.basics import Choice, Line, field, row
+from gui.widgets.cards import Card
 from gui.widgets.cells import Column, Number, Positive, Rating, Trend
 from gui.widgets.exports import offer_export
 from gui.widgets.table import Table
@@ -57,14 +57,14 @@ class PlacesPage(Page):
         self.facets = {key: Choice(*names) for key, names in _FACETS.items()}
         for facet in self.facets.values():
             facet.chosen.connect(self._sift)
-        self.notes = Notice()
+        self.notes = Line(role="muted")
         self.table = Table(title, _COLUMNS, "place_id", opens=True)
         self.table.opened.connect(state.open_place)
         controls = row((self.search, 1), self.kind, *self.facets.values())
         card = Card("", controls, (self.table, 1))
         controls.addLayout(card.tools)
         offer_export(state, card, self.table)
-        self.lay_out(self.notes, (card, 1))
+        self.lay_out((card, 1), self.notes)
 
     def reading(self) -> Reading:
         if not self._kind:
@@ -76,7 +76,8 @@ class PlacesPage(Page):
 
     def present(self, places: list[Row]) -> None:
         self._places = places
-        self.notes.say(" ".join(self.state.contents.notes))
+        self.notes.setText(" ".join(self.state.contents.notes))
+        self.notes.setVisible(bool(self.state.contents.notes))
         held = {
             key: sorted({value for place in places for value in _values(place, key)})
             for key in (*_FACETS, "source")

@@ -5,14 +5,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QTreeWidget, QTreeWidgetItem
 
-from gui.charts.curves import CurveChart, number_text
+from gui.charts.curves import CurveChart
 from gui.pages.page import Page, Reading
 from gui.queries.catalogue import Catalogue, catalogue, save_query
 from gui.queries.scope import Row
 from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, holding, label, row
 from gui.widgets.cards import Card, Notice
-from gui.widgets.cells import Column, Number
+from gui.widgets.cells import Column, Number, columns_for
 from gui.widgets.dialog import ask_name, confirm
 from gui.widgets.exports import TABLE_FORMATS, announce_when_saved, ask_where, offer_export
 from gui.widgets.sql_editor import SqlEditor
@@ -158,17 +158,12 @@ class SqlPage(Page):
         self._show_running(False)
         shown = f", of which the first {_MOST_ROWS:,} are shown" if total > _MOST_ROWS else ""
         self.outcome.setText(count_of(total, "row") + shown)
-        columns = []
-        for index, (name, cells) in enumerate(zip(names, values, strict=True)):
-            numeric = any(type(cell) in (int, float) for cell in cells[:200])
-            longest = max(len(number_text(cell)) for cell in [name, *cells[:50]])
-            kind = Number if numeric else Column
-            columns.append(kind(str(index), name, min(36 + 7 * longest, 380), number_text, "null"))
-        keys = ["row", *(each.key for each in columns)]
+        titles = {str(index): name for index, name in enumerate(names)}
         lines = [
-            dict(zip(keys, (n, *line), strict=True))
-            for n, line in enumerate(zip(*values, strict=True))
+            dict(zip(titles, line, strict=True), row=number)
+            for number, line in enumerate(zip(*values, strict=True))
         ]
+        columns = columns_for(titles, lines, "null")
         self.table.set_columns(columns)
         self.table.present(lines, "The query found no rows." if sql else "")
         self.across.offer((each.key, each.title) for each in columns)

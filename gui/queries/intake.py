@@ -24,7 +24,7 @@ def intake(connection: Connection) -> Intake:
             connection,
             """
             select
-                listing_id, place_id, name, source, url, stated_review_count as stated,
+                listing_id, place_id, name, source, stated_review_count as stated,
                 coalesce(n, 0) as collected, greatest(0, stated - collected) as missing
             from listings
             left join (select listing_id, count(*) as n from facts group by 1) using (listing_id)

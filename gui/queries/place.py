@@ -39,10 +39,10 @@ def voices(connection: Connection, scope: Scope, place_id: str) -> Voices:
         traveller=scope.traveller,
         since=scope.since,
         until=scope.until,
+        language=scope.language,
+        source=scope.source,
         count=_HANDFUL,
     )
-    # The picks know no language or source, so under those filters usefulness alone decides.
-    picks = [] if scope.language or scope.source else picks
     useful = read_reviews(connection, {pick.review_id: place_id for pick in picks}, Selection())
     return Voices(
         useful or pick_reviews(connection, Selection(scope), most=_HANDFUL).reviews,

@@ -38,7 +38,9 @@ def contents(connection: Connection) -> Contents:
 
     return Contents(
         kinds=dict(
-            connection.execute("select kind, count(*) from places group by 1 order by 1").fetchall()
+            connection.execute(
+                "select kind, count(*) from places group by 1 order by 2 desc, 1"
+            ).fetchall()
         ),
         sources=column("select distinct source from listings order by 1"),
         languages=column("select language from facts group by 1 order by count() desc"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from db.workspace import Connection
-from gui.queries.scope import Row, Selection, narrow, one_of, rows
+from gui.queries.scope import Row, Selection, narrow, one_of, quoted, rows
 from gui.queries.search import patterns
 
 FIELDS = ("title", "text", "liked", "disliked", "tip")
@@ -78,26 +78,29 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
     """The reviews that are the keys of `places`, each with its `mentions` and marked `spans`."""
     if not places:
         return []
-    wanted = one_of("review_id", places)
+    # As a join, the ids let DuckDB skip more of the texts than they do as a condition.
+    ids = ", ".join(map(quoted, places))
+    wanted = f"semi join (select unnest([{ids}]) as review_id) using (review_id)"
     found = rows(
         connection,
         f"""
         select
             review_id, place_id, name as place_name, review_date, {", ".join(FIELDS)}, reply,
             reviews.rating, rating_scale, traveller, room_type, helpful_votes, polarity, reason
-        from (from reviews where {one_of("place_id", set(places.values()))} and {wanted}) as reviews
+        from (from reviews {wanted} where {one_of("place_id", set(places.values()))}) as reviews
         join places using (place_id)
-        left join (from review_sentiment where {wanted}) using (review_id)
-        left join (from review_helpfulness where {wanted}) using (review_id)
+        left join (from review_sentiment {wanted}) using (review_id)
+        left join (from review_helpfulness {wanted}) using (review_id)
         """,
     )
+    quote = ", quote" if selection.aspect else ""
     mentions = rows(
-        connection, f"select review_id, aspect, polarity, quote from aspect_mentions where {wanted}"
+        connection, f"select review_id, aspect, polarity{quote} from aspect_mentions {wanted}"
     )
     searched = [re.compile(pattern) for pattern in patterns(selection.words)]
     for review in found:
         review["mentions"] = [each for each in mentions if each["review_id"] == review["review_id"]]
-        review["spans"] = _quoted(review, selection) + [
+        review["spans"] = _quote_spans(review, selection) + [
             Span(field, *match.span(), "match")
             for field in FIELDS
             for pattern in searched
@@ -106,7 +109,7 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
     return sorted(found, key=lambda review: list(places).index(review["review_id"]))
 
 
-def _quoted(review: Row, selection: Selection) -> list[Span]:
+def _quote_spans(review: Row, selection: Selection) -> list[Span]:
     spans = []
     for mention in review["mentions"]:
         if mention["aspect"] == selection.aspect and mention["polarity"] != "neutral":
@@ -125,6 +128,9 @@ def _condition(selection: Selection) -> tuple[str, list[Any]]:
     elif selection.polarity:
         conditions.append("polarity = ?")
         parameters.append(selection.polarity)
+    if selection.topic:
+        conditions.append("review_id in (select review_id from review_topics where topic_id = ?)")
+        parameters.append(selection.topic[0])
     if selection.unanswered:
         conditions.append("not answered")
     if searched := patterns(selection.words):

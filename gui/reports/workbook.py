@@ -82,9 +82,7 @@ def as_workbook(report: Report) -> bytes:
         book.sheet(section.title, table, shares)
     if summary.timeline:
         series = {aspect_label(name): each for name, each in summary.aspect_timelines.items()}
-        book.sheet(
-            "Over time", tabulate({"All reviews": summary.timeline} | series), ["Positive share"]
-        )
+        book.sheet("Over time", tabulate({"All reviews": summary.timeline} | series), ["Share"])
         first.insert_chart(len(lines) + 2, 0, _chart(book.book, len(summary.timeline)))
     keys = {"Aspect": "name", "Opinion": "polarity", "Date": "day", "Quote": "quote"}
     book.sheet(

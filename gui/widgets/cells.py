@@ -8,9 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from gui import theme
+from gui.queries.scope import Row
 from gui.queries.shares import Change, Share
 from gui.widgets.cards import change_colour
-from gui.wording import TOO_FEW, count_of, percent
+from gui.wording import TOO_FEW, count_of, number_text, percent
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -34,7 +35,7 @@ class Column:
         return self.missing if value is None else self.write(value)
 
     def tip(self, value: Any) -> str:
-        return "" if self.width else self.text(value)
+        return text if len(text := self.text(value)) > 12 else ""
 
     def plain(self, value: Any) -> Any:
         """The value to sort and export."""
@@ -102,12 +103,12 @@ class Tick(Column):
         mark.paint(painter, box.toRect())
 
 
-def share_in_words(share: Share, counted: str = "opinion") -> str:
+def share_in_words(share: Share, counted: str = "opinion", measured: str = "positive") -> str:
     if share.value is None:
         return f"{count_of(share.count, counted)}: {TOO_FEW}"
     low, high = share.interval
     return (
-        f"{percent(share.value)} positive, of {count_of(share.count, counted)}\n"
+        f"{percent(share.value)} {measured}, of {count_of(share.count, counted)}\n"
         f"Likely between {percent(low)} and {percent(high)}"
     )
 
@@ -141,6 +142,25 @@ class Positive(Column):
 
 
 @dataclass(frozen=True)
+class Effect(Column):
+    """A signed amount with a bar. Its value is the amount, and the bar's length from -1 to 1."""
+
+    def text(self, value: tuple[float, float]) -> str:
+        return f"{value[0]:+.3f}"
+
+    def plain(self, value: tuple[float, float]) -> float:
+        return value[0]
+
+    def paint(self, painter: QPainter, box: QRectF, value: tuple[float, float]) -> None:
+        super().paint(painter, box, value)
+        half = (box.width() - painter.fontMetrics().horizontalAdvance("+0.000  ")) / 2
+        bar = QRectF(box.right() - half, box.center().y() - 4, half * value[1], 8)
+        colours = theme.current()
+        painter.fillRect(QRectF(bar.left(), box.top(), 1, box.height()), QColor(colours.line))
+        painter.fillRect(bar.normalized(), QColor(colours.good if value[0] > 0 else colours.bad))
+
+
+@dataclass(frozen=True)
 class Trend(Column):
     """A small line of shares. All lines have one scale, so that a steep one means a big move."""
 
@@ -170,3 +190,14 @@ class Trend(Column):
         painter.drawPolyline(points)
         painter.setBrush(QColor(theme.current().accent))
         painter.drawEllipse(points[-1], 1.6, 1.6)
+
+
+def columns_for(titles: dict[str, str], rows: list[Row], missing: str = "") -> list[Column]:
+    """Columns for rows of any shape, by the title of each key, as wide as their first values."""
+    columns = []
+    for key, title in titles.items():
+        values = [row[key] for row in rows]
+        kind = Number if any(type(value) in (int, float) for value in values) else Column
+        longest = max(len(number_text(value)) for value in [title, *values[:50]])
+        columns.append(kind(key, title, min(40 + 7 * longest, 380), number_text, missing))
+    return columns

@@ -13,7 +13,7 @@ from gui.widgets.cards import Card, Notice
 from gui.widgets.cells import Column, Number
 from gui.widgets.dialog import Dialog
 from gui.widgets.table import Table
-from gui.wording import capitalised, count_of, day
+from gui.wording import as_words, count_of, day
 from gui.work.job import Job
 from gui.work.previews import Preview
 
@@ -41,7 +41,7 @@ _NARROW = {
 
 
 def field_name(name: str) -> str:
-    return _NAMES.get(name) or capitalised(name.replace("rating_", "rating: ").replace("_", " "))
+    return _NAMES.get(name) or as_words(name.replace("rating_", "rating: "))
 
 
 class ImportDialog(Dialog):

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from analysis.aspects.lexicon import aspect_label
+from analysis.aspects.lexicon import OTHER, aspect_label
 from gui import theme
 from gui.queries.scope import Row
 from gui.state import State
 from gui.widgets.basics import Line, button, column, label, literal, markup, row
 from gui.widgets.review_text import facts_of, rating_of, words_of
 
-_SIGNS = {"positive": "+", "negative": "−"}
+_SIGNS = {"positive": "+", "negative": "−", "mixed": "±"}
 
 
 def _polarity_colour(polarity: str | None) -> str:
@@ -55,16 +55,20 @@ class ReviewView(QFrame):
         self.place.setText(literal(name))
         self.place.setVisible(self._with_place)
         self._write_words()
-        opinions = dict.fromkeys(
-            (mention["aspect"], mention["polarity"])
-            for mention in review["mentions"]
-            if mention["polarity"] in _SIGNS and mention["aspect"] != "other"
-        )
+        opinions: dict[str, str] = {}
+        for mention in review["mentions"]:
+            aspect, polarity = mention["aspect"], mention["polarity"]
+            if polarity != "neutral" and aspect != OTHER:
+                opinions[aspect] = (
+                    polarity if opinions.get(aspect, polarity) == polarity else "mixed"
+                )
         self.aspects.setText(
             " &nbsp; ".join(
-                f'<nobr style="color: {_polarity_colour(polarity)}">'
-                f"{_SIGNS[polarity]}&nbsp;{html.escape(aspect_label(aspect))}</nobr>"
-                for aspect, polarity in sorted(opinions, key=lambda pair: pair[1], reverse=True)
+                f'<nobr style="color: {_polarity_colour(side)}">'
+                f"{sign}&nbsp;{html.escape(aspect_label(aspect))}</nobr>"
+                for side, sign in _SIGNS.items()
+                for aspect in opinions
+                if opinions[aspect] == side
             )
         )
         self.aspects.setVisible(bool(opinions) or not self.more.isHidden())

@@ -1,6 +1,7 @@
 """A review as the guest wrote it, in HTML, with the telling words marked."""
 
 import html
+import re
 from itertools import pairwise
 
 from gui import theme
@@ -70,7 +71,7 @@ def _marked(text: str, spans: list[Span], start: int, end: int) -> str:
     }
     pieces = ["…" if start else ""]
     for left, right in pairwise(sorted(cuts)):
-        piece = html.escape(text[left:right]).replace("\n", "<br>")
+        piece = re.sub(r"\s*\n\s*", "<br>", html.escape(text[left:right]))
         if over := [span.kind for span in spans if span.start <= left < span.end]:
             tint = theme.faded(tints[over[-1]], 0.4 if over[-1] == "match" else 0.22)
             line = "; text-decoration: underline" if over[-1] == "negative" else ""

@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from platformdirs import user_log_path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from db.errors import GuestlensError, WarehouseBusy
 
+LOG = user_log_path("guestlens", appauthor=False) / "app.log"
 _THREADS = ThreadPoolExecutor(4, "guestlens")
 
 
@@ -23,7 +25,7 @@ def sentence_for(error: BaseException) -> str:
     logging.getLogger("guestlens").error("Unforeseen failure", exc_info=error)
     return (
         f"Something went wrong ({type(error).__name__}). Try again, "
-        "and if it happens again, report it together with app.log from the workspace folder."
+        f"and if it happens again, report it together with the file {LOG}."
     )
 
 

@@ -73,10 +73,16 @@ def _briefly(lines: list[str], most: int = 5) -> str:
     return "\n".join(lines[:most] + more)
 
 
-def change(folder: Path, function: str, arguments: tuple[Any, ...], progress: Reporter) -> Any:
-    """Call `function` ("module:name") with the workspace and `arguments`."""
+def change(
+    folder: Path,
+    function: str,
+    arguments: tuple[Any, ...],
+    options: dict[str, Any],
+    progress: Reporter,
+) -> Any:
+    """Call `function` ("module:name") with the workspace, `arguments` and `options`."""
     progress("Working")
-    return pkgutil.resolve_name(function)(_workspace(folder, progress), *arguments)
+    return pkgutil.resolve_name(function)(_workspace(folder, progress), *arguments, **options)
 
 
 def export_table(
@@ -157,3 +163,33 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
     if outcome.problems:
         raise GuestlensError(_briefly([*outcome.problems, f"Collected {outcome.summary()}."]))
     return _briefly([f"Finished: {outcome.summary()}.", *outcome.messages])
+
+
+def refit(folder: Path, progress: Reporter) -> None:
+    from etl.pipeline import refresh
+
+    refresh(_workspace(folder, progress), progress, refit=True)
+
+
+def study(folder: Path, function: str, progress: Reporter) -> None:
+    """Call `function` ("module:name"), a long one, with the workspace and `progress`."""
+    pkgutil.resolve_name(function)(_workspace(folder, progress), progress)
+
+
+def edit_words(
+    folder: Path,
+    kind: str,
+    code: str,
+    aspect: str,
+    added: list[str],
+    removed: list[str],
+    progress: Reporter,
+) -> None:
+    from etl.aspect_words import edit_aspect
+
+    workspace = _workspace(folder, progress)
+    progress("Waiting for the analysis to pause")
+    with workspace.analysis_lock:
+        for words, include in ((added, True), (removed, False)):
+            if words:
+                edit_aspect(workspace, kind, code, aspect, words, include=include)

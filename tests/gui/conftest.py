@@ -18,7 +18,7 @@ from gui import theme
 from gui.window import Window
 from gui.work.loader import Loader
 
-PATIENCE = 120_000
+PATIENCE = 90_000
 MARKUP = "<b>Café & <img src=x> Ώρα 😀</b>"
 
 

@@ -69,7 +69,7 @@ def test_the_notes_of_the_analysis_are_shown(user, analysed):
     page = user.open("hotel")
     with analysed.write() as connection:
         connection.execute("update results.steps set notes = ['Too few.'] where step = 'cleaning'")
-    user.wait(lambda: "Too few." in page.notes.message.text())
+    user.wait(lambda: "Too few." in page.notes.text())
     assert page.notes.isVisible()
 
 

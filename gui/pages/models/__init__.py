@@ -1,0 +1,1 @@
+"""The Models page: evaluations, aspect words and settings."""

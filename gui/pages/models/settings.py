@@ -1,0 +1,157 @@
+"""The settings of the analyses, and what the latest analysis had to say."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QSpinBox, QWidget
+
+from analysis.text.language import SUPPORTED
+from db.workspace import Connection
+from etl.helpfulness.settings import Settings, read_settings
+from etl.topics import ignored_words
+from gui.pages.models.words import entries
+from gui.pages.page import Reading
+from gui.state import State
+from gui.widgets.basics import Choice, Line, button, column, columns, field, label, row
+from gui.widgets.cards import Card
+from gui.widgets.filter_bar import language_name
+
+_METHODS = (("default", "Recommended"), ("paper", "As published"))
+
+
+@dataclass(frozen=True)
+class Chosen:
+    helpfulness: Settings
+    ignored: list[str]
+
+
+def _read(connection: Connection) -> Chosen:
+    return Chosen(read_settings(connection), ignored_words(connection))
+
+
+def _form(fields: dict[str, QWidget]) -> QFormLayout:
+    form = QFormLayout()
+    form.setHorizontalSpacing(14)
+    for name, widget in fields.items():
+        widget.setAccessibleName(name)
+        form.addRow(name, widget)
+    return form
+
+
+class SettingsTab(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._chosen: Chosen | None = None
+        self.notes = label(wrap=True)
+        again = button("Analyse everything afresh", lambda: state.start("Analysis", "refit"))
+        notes = Card("Notes from the latest analysis", self.notes, row(again, None))
+        cards = columns((self._helpfulness(), 1), (self._topics(), 1))
+        self.setLayout(column(cards, notes, None, gap=12))
+
+    def _helpfulness(self) -> Card:
+        self.method = Choice("Method", options=_METHODS)
+        self.votes = QSpinBox(minimum=1, maximum=1000)
+        self.ratio = QDoubleSpinBox(minimum=0, maximum=100, singleStep=0.1)
+        self.language = Choice("Language of the word vectors")
+        self.language.offer((code, language_name(code)) for code in SUPPORTED)
+        self.language.chosen.connect(self._show_vectors)
+        self.vectors = Line(role="muted")
+        self.choose_vectors = button("", self._choose_vectors, "link")
+        self.save_helpfulness = button("Save", self._save_helpfulness)
+        fields = {
+            "Method": self.method,
+            "Fewest votes of a helpful review": self.votes,
+            "Author's votes per review, above": self.ratio,
+        }
+        return Card(
+            "Helpfulness",
+            _form(fields),
+            row(self.save_helpfulness, None),
+            label("Word vectors", "strong"),
+            row(self.language, (self.vectors, 1), self.choose_vectors),
+            about="The two numbers make the vote and H-ratio label. The published method trains a "
+            "support vector machine on it; the recommended one learns from votes relative to "
+            "comparable reviews.",
+        )
+
+    def _topics(self) -> Card:
+        state = self._state
+        self.ignored = field("Words to keep out of the topics", "Separate them with commas")
+        self.save_ignored = button("Save", self._save_ignored)
+        refit = button(
+            "Find topics afresh", lambda: state.change("Topics", "etl.topics:refit_topics")
+        )
+        paper = button(
+            "Compute the published ranking",
+            lambda: state.start("Published ranking", "study", "etl.paper_ranking:run_paper"),
+        )
+        return Card(
+            "Topics and ranking",
+            label("Words to keep out of the topics"),
+            row((self.ignored, 1), self.save_ignored),
+            row(refit, paper, None),
+            label(
+                "Once computed, the published ranking is offered on the Ranking page.",
+                "muted",
+                wrap=True,
+            ),
+            None,
+        )
+
+    def reading(self) -> Reading:
+        return _read
+
+    def present(self, chosen: Chosen) -> None:
+        self.notes.setText("\n".join(self._state.contents.notes) or "It had nothing to report.")
+        # A live update must not undo what the user is typing.
+        if chosen == self._chosen:
+            return
+        self._chosen = chosen
+        self.method.choose(chosen.helpfulness.method)
+        self.votes.setValue(chosen.helpfulness.fewest_votes)
+        self.ratio.setValue(chosen.helpfulness.h_ratio_above)
+        self.ignored.setText(", ".join(chosen.ignored))
+        self._show_vectors()
+
+    def _vector_file(self) -> Path | None:
+        return (
+            self._chosen.helpfulness.vector_files.get(self.language.value) if self._chosen else None
+        )
+
+    def _show_vectors(self) -> None:
+        file = self._vector_file()
+        self.vectors.setText(file.name if file else "Learned from your reviews")
+        self.choose_vectors.setText("Stop using it" if file else "Use a fastText file…")
+
+    def _choose_vectors(self) -> None:
+        file = None
+        if not self._vector_file():
+            chosen, _ = QFileDialog.getOpenFileName(
+                self, "Word vectors", "", "fastText (*.vec *.gz *.bin)"
+            )
+            if not chosen:
+                return
+            file = Path(chosen)
+        self._change_helpfulness(vector_files={self.language.value: file})
+
+    def _save_helpfulness(self) -> None:
+        self._change_helpfulness(
+            method=self.method.value,
+            fewest_votes=self.votes.value(),
+            h_ratio_above=self.ratio.value(),
+        )
+
+    def _change_helpfulness(self, **settings: object) -> None:
+        self._state.change("Saving", "etl.helpfulness.settings:change_settings", **settings)
+
+    def _save_ignored(self) -> None:
+        before, after = (
+            set(self._chosen.ignored if self._chosen else ()),
+            entries(self.ignored.text()),
+        )
+        for words, ignored in ((after - before, True), (before - after, False)):
+            if words:
+                self._state.change(
+                    "Saving", "etl.topics:ignore_words", sorted(words), ignored=ignored
+                )

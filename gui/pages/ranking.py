@@ -1,0 +1,202 @@
+"""The ranking, reordered live, and why each place stands where it does."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QTabWidget
+
+from gui.charts.heat_map import HeatMap
+from gui.pages.page import Page, Reading
+from gui.queries.scope import Row, Selection
+from gui.queries.standings import BASES, Field, Standings, load_field, standings
+from gui.state import State
+from gui.widgets.basics import Choice, Line, button, column, columns, holding, label, row
+from gui.widgets.cards import Card
+from gui.widgets.cells import Column, Effect, Number, Rating
+from gui.widgets.exports import offer_export
+from gui.widgets.table import Table
+from gui.widgets.weights import Weights
+from gui.wording import TOO_FEW, count_of, kind_name
+
+if TYPE_CHECKING:
+    from etl.rankings import Ranking
+
+
+def _likely(bounds: tuple[int, int, bool]) -> str:
+    best, worst, has_enough = bounds
+    return TOO_FEW if not has_enough else f"{best:,}" if best == worst else f"{best:,} to {worst:,}"
+
+
+_COLUMNS = (
+    Number("rank", "Rank", 58),
+    Column("name", "Name"),
+    Number("range", "Likely rank", 104, _likely, about="The rank's 90% interval."),
+    Number("score", "Score", 68, "{:+.2f}".format, about="About how many stars above the average."),
+    Number("star_rank", "By stars", 76, about="Its rank by mean rating alone."),
+    Rating("mean_rating", "Rating", 64),
+    Number("reviews", "Reviews", 74, link=True),
+)
+_REASONS = (
+    Column("label", "Topic"),
+    Column("standing", "Than its rivals", 126),
+    Effect("effect", "Effect", 112),
+)
+_FACETS = {"city": "All cities", "price_band": "All prices", "cuisine": "All cuisines"}
+
+
+class RankingPage(Page):
+    """Its target is a place to point out, as its kind and id."""
+
+    filtered = False
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Ranking")
+        self._field: Field | None = None
+        self._rivals: Ranking | None = None
+        self._chosen: Row | None = None
+        self._wanted: str | None = None
+        self._ordering = self.another_loader()
+        self.kind, self.basis = Choice("Kind of place"), Choice("What the ranking uses")
+        self.basis.offer(list(BASES.items())[:2])
+        self.facets = {key: Choice(anything, anything) for key, anything in _FACETS.items()}
+        self.sets = Choice("Set of competitors", "No saved set")
+        for choice in (self.kind, self.basis):
+            choice.chosen.connect(self.reload)
+        for choice in (*self.facets.values(), self.sets):
+            choice.setMaximumWidth(150)
+            choice.chosen.connect(self._narrow)
+
+        self.balance = QSlider(Qt.Orientation.Horizontal)
+        self.balance.setRange(0, 20)
+        self.balance.setValue(10)
+        self.balance.setPageStep(2)
+        self.balance.setAccessibleName("Balance of praise and complaints")
+        self.balance.setToolTip("λ of the fuzzy ranking: the weight of complaints against praise.")
+        self.balance.valueChanged.connect(self._order)
+        self._balance_text = label(role="strong")
+        self._balance_text.setMinimumWidth(15 * self.fontMetrics().height())
+        self.explanation = label(role="muted", wrap=True)
+        ends = (
+            label("Reward praise", "muted"),
+            (self.balance, 1),
+            label("Punish complaints", "muted"),
+        )
+        controls = Card("", row(self._balance_text, *ends, gap=12), self.explanation)
+
+        self.table = Table("Ranking", _COLUMNS, "place_id")
+        self.table.selected.connect(self._choose)
+        self.table.opened.connect(state.open_place)
+        self.heat_map = HeatMap()
+        self.heat_map.picked.connect(lambda picked: self._open_topic(*picked))
+        self.views = QTabWidget()
+        for view, name in ((self.table, "List"), (self.heat_map, "Heat map")):
+            self.views.addTab(self._exportable(view), name)
+
+        self.why = Line(role="strong")
+        self.reasons = Table("Why it stands there", _REASONS, "topic_id", opens=True)
+        self.reasons.opened.connect(lambda topic: self._open_topic(self._chosen, topic))
+        hint = label(
+            "The effects add up to its score. Click a topic to read the reviews.",
+            "muted",
+            wrap=True,
+        )
+        self.open = button("Open", lambda: state.open_place(self._chosen or {}, "name"), "link")
+        self.weights = Weights()
+        self.weights.changed.connect(self._order)
+        self.sides = QTabWidget()
+        why = column(row((self.why, 1), self.open), hint, (self.reasons, 1), gap=2, margin=4)
+        self.sides.addTab(holding(why), "Why this rank")
+        self.sides.addTab(self.weights, "What matters to you")
+        self.lay_out(
+            controls,
+            (columns((Card("", (self.views, 1)), 11), (Card("", (self.sides, 1)), 9)), 1),
+            tools=(self.kind, *self.facets.values(), self.sets, self.basis),
+        )
+
+    def _exportable(self, view: Table | HeatMap) -> Card:
+        card = Card("", (view, 1))
+        card.setObjectName("paper")
+        card.body.setContentsMargins(0, 4, 0, 0)
+        legend = view.legend if isinstance(view, HeatMap) else label()
+        card.add(row((legend, 1), card.tools))
+        offer_export(self.state, card, view)
+        return card
+
+    def enter(self, target: tuple[str, str] | None) -> None:
+        super().enter(target)
+        self.kind.offer((kind, kind_name(kind)) for kind in self.state.contents.kinds)
+        if target:
+            kind, self._wanted = target
+            self.kind.choose(kind)
+            for choice in (*self.facets.values(), self.sets):
+                choice.choose(None)
+            self.stale = True
+
+    def reading(self) -> Reading:
+        self.kind.offer((kind, kind_name(kind)) for kind in self.state.contents.kinds)
+        self.kind.setVisible(self.kind.count() > 1)
+        workspace, kind, basis = self.state.workspace, self.kind.value, self.basis.value
+        return lambda connection: load_field(connection, workspace, kind, basis)
+
+    def present(self, field: Field) -> None:
+        self._field = field
+        self.explanation.setText(field.explanation)
+        self.basis.offer(list(BASES.items())[: 3 if field.has_paper else 2])
+        for key, facet in self.facets.items():
+            facet.offer((value, value) for value in field.facets.get(key, []))
+            facet.setVisible(facet.count() > 2)
+        self.sets.offer((name, name) for name in field.sets)
+        self.sets.setVisible(bool(field.sets))
+        self.weights.offer(field.topics)
+        self._narrow()
+
+    def _narrow(self) -> None:
+        assert self._field
+        ranking, wanted = (
+            self._field.ranking,
+            {key: each.value for key, each in self.facets.items()},
+        )
+        members = self._field.sets.get(self.sets.value)
+        self._rivals = ranking.among(place_ids=members, **wanted) if ranking else None
+        self._ordering.cancel()
+        self._order()
+
+    def _choose(self) -> None:
+        self._wanted = None
+        self._order()
+
+    def _order(self) -> None:
+        lam = self.balance.value() / self.balance.maximum()
+        self._balance_text.setText(f"Praise {1 - lam:.0%}, complaints {lam:.0%}")
+        rivals, weights = self._rivals, dict(self.weights.values)
+        chosen = self._wanted or (self.table.current or {}).get("place_id")
+        # While a slider moves, each order that is ready is shown, and the latest comes last.
+        self._ordering.load(
+            lambda: standings(rivals, lam, weights, chosen), self._show, outdates=False
+        )
+
+    def _show(self, found: Standings) -> None:
+        self.subtitle.setText(count_of(len(found.places), self.kind.value or "place"))
+        notes = " ".join(self.state.contents.notes)
+        self.table.present(found.places, f"No place is ranked here yet. {notes}")
+        self.heat_map.present(found.heat_places, found.heat_topics, found.heat)
+        self._chosen = found.chosen
+        self.reasons.present(found.reasons)
+        self.open.setVisible(found.chosen is not None)
+        self.why.setText(
+            f"{found.chosen['rank']:,}. {found.chosen['name']}" if found.chosen else ""
+        )
+        if found.chosen and self._wanted == found.chosen["place_id"]:
+            self._wanted = None
+            self.table.select(found.chosen["place_id"])
+            self.table.scrollTo(self.table.currentIndex(), Table.ScrollHint.PositionAtCenter)
+
+    def _open_topic(self, place: Row | None, topic: Row) -> None:
+        assert place
+        scope = self.state.scope.at(place["name"], place["place_id"])
+        if topic["terms"] and self.basis.value != "paper":
+            self.state.show_reviews(Selection(scope, topic=(topic["topic_id"], topic["label"])))
+        else:
+            self.state.show_reviews(Selection(scope, polarity=topic["side"]))
