@@ -44,4 +44,6 @@ def rename_topic(workspace: Workspace, topic_id: str, name: str | None) -> None:
             "update own.topics set name = ? where topic_id = ?", [name, topic_id]
         ).fetchall()
     if not renamed:
-        raise GuestlensError(f"There is no topic {topic_id}. See their ids with guestlens topics.")
+        raise GuestlensError(
+            f"There is no topic {topic_id}. See their ids with guestlens topics list."
+        )

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
+from threadpoolctl import threadpool_limits
 
 from analysis.errors import TooFewReviews
 from analysis.sentiment.fillers import has_made_up_title
@@ -63,6 +64,8 @@ class ToneModel:
         return pd.concat(tables)
 
 
+# Sums split over threads differ in their last digits, and ranks must not.
+@threadpool_limits.wrap(limits=1, user_api="blas")
 def fit_tone(corpus: Corpus, rows: np.ndarray) -> ToneModel:
     """Learn from the reviews in `rows`, which must be in a random order."""
     too_few = TooFewReviews(f"tone needs {FEWEST_RATED} reviews with words and varied ratings")

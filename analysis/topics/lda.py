@@ -79,13 +79,15 @@ def fit_lda(
     sample = documents.head(sizes[0])
     sketch = _Fitting(sample, topic_count + max(2, topic_count // 3))
     topics = np.random.default_rng(seed).integers(len(sketch.alpha), size=len(sample.terms))
+    guided = 0
     if guides is not None:
+        guided = guides.max() + 1
         topics = np.where(guides[sample.terms] < 0, topics, guides[sample.terms])
     sketch.start(topics)
     sketch.iterate(_SKETCH_SWEEPS)
 
     fitting = _Fitting(documents, topic_count)
-    fitting.start(_merged(sketch.by_document, topic_count)[sketch.shares.argmax(axis=1)])
+    fitting.start(_merged(sketch.by_document, topic_count, guided)[sketch.shares.argmax(axis=1)])
     fitting.iterate(_FIRST_SWEEPS)
     for stage, size in enumerate(sizes[1:]):
         fitting.widen(len(documents.head(size)))
@@ -104,8 +106,11 @@ def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list
         return list(pool.map(work, items))
 
 
-def _merged(by_document: np.ndarray, count: int) -> np.ndarray:
-    """Each topic's number after merging, pair by pair, those most often in the same documents."""
+def _merged(by_document: np.ndarray, count: int, apart: int) -> np.ndarray:
+    """Each topic's number after merging, pair by pair, those most often in the same documents.
+
+    The first `apart` topics are never merged with each other.
+    """
     shares = by_document / np.maximum(by_document.sum(axis=1, keepdims=True), 1)
     shares = (shares - shares.mean(axis=0)).astype(float)
     covariance = np.einsum("dj,dk->jk", shares, shares)
@@ -115,6 +120,7 @@ def _merged(by_document: np.ndarray, count: int) -> np.ndarray:
         joint = np.einsum("jb,ja->ab", np.einsum("jk,kb->jb", covariance, members), members)
         spreads = np.sqrt(joint.diagonal()) + 1e-9
         correlations = joint / np.outer(spreads, spreads) - 3 * np.eye(left)
+        correlations[:apart, :apart] = -3
         kept, gone = divmod(int(correlations.argmax()), left)
         numbers = np.unique(np.where(numbers == gone, kept, numbers), return_inverse=True)[1]
     return numbers

@@ -44,7 +44,7 @@ class Recipe:
 
 
 PAPER = Recipe(True, range(2, 61), 8_000_000, 200_000, least_share=0.005)
-DEFAULT = Recipe(False, (2, 3, 4, 6, 8, 12, 16, 24), 2_500_000, 80_000, least_share=0.1)
+DEFAULT = Recipe(False, (2, 3, 4, 6, 8, 12, 16, 24), 1_800_000, 60_000, least_share=0.1)
 
 
 @dataclass(frozen=True, eq=False)

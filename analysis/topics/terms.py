@@ -1,5 +1,6 @@
 """The terms that topics are made of: words and short phrases, shown as guests spell them."""
 
+import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -54,7 +55,9 @@ class Reader:
         """The position of each term's first token, and the term."""
         positions = np.flatnonzero(self.is_candidate[tokens.ids])
         stems = tokens.vocabulary.stem_ids[tokens.ids[positions]]
-        terms = self.stem_terms[stems]
+        terms = np.where(
+            tokens.vocabulary.is_negation[tokens.ids[positions]], -1, self.stem_terms[stems]
+        )
         starts, pairs = _pairs(tokens, positions)
         phrases = self.phrases.get_indexer(pairs)
         starts, phrases = starts[phrases >= 0], phrases[phrases >= 0]
@@ -175,11 +178,16 @@ def _phrases(
         spelt.assign(c=tokens.ids[ends]).value_counts().reset_index().drop_duplicates("pair")
     )
     return {
-        f"{vocabulary.stems[pair // width]} {vocabulary.stems[pair % width]}": " ".join(
-            vocabulary.words[word] for word in words if word >= 0
+        f"{vocabulary.stems[pair // width]} {vocabulary.stems[pair % width]}": _spelt(
+            [vocabulary.words[word] for word in words if word >= 0]
         )
         for pair, *words, _ in commonest.to_numpy().tolist()
     }
+
+
+def _spelt(words: list[str]) -> str:
+    """Tokens have lost the apostrophe of "salle d'eau"."""
+    return re.sub(r" ([dl]) ", r" \1'", " ".join(words))
 
 
 def _corrections(rare: list[str], common: list[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from cli.tables import Format, FormatOption
 from db.errors import GuestlensError
 
 if TYPE_CHECKING:
+    from db.workspace import Workspace
     from etl.rankings import Ranking
 
 app = typer.Typer()
@@ -29,6 +30,9 @@ def rank(
     cuisine: Annotated[str | None, typer.Option(help="Rank within a cuisine.")] = None,
     place: Annotated[
         list[str] | None, typer.Option(help="Rank only these, by name or id. Repeat it.")
+    ] = None,
+    own_set: Annotated[
+        str | None, typer.Option("--set", help="Rank within a competitor set saved in the app.")
     ] = None,
     method: Annotated[Method, typer.Option(help="The mended method, or the published one.")] = (
         Method.default
@@ -83,7 +87,7 @@ def rank(
             f"The paper's method needs places with {min_reviews} reviews or more, and enough text "
             "to find topics in. Lower --min-reviews, or use the default method."
         )
-    own = [find_place(opened, it) for it in place] if place else None
+    own = [*(find_place(opened, it) for it in place or []), *_members(opened, own_set)] or None
     rivals = [
         it.among(city=city, price_band=price, cuisine=cuisine, place_ids=own) for it in loaded if it
     ]
@@ -118,6 +122,21 @@ def _kinds(wanted: str | None, ranked: list[str]) -> list[str]:
     return kinds
 
 
+def _members(workspace: "Workspace", own_set: str | None) -> list[str]:
+    if own_set is None:
+        return []
+    from gui.queries.competitors import saved_sets
+
+    with workspace.read() as connection:
+        sets = saved_sets(connection)
+    if own_set not in sets:
+        advice = (
+            f"Give one of: {', '.join(sets)}" if sets else "Save one in the app, or use --place"
+        )
+        raise GuestlensError(f'There is no competitor set "{own_set}". {advice}.')
+    return sets[own_set]
+
+
 def _weight(option: str) -> tuple[str, float]:
     topic, _, number = option.rpartition("=")
     try:
@@ -133,7 +152,9 @@ def _by_topic(asked: dict[str, float], rivals: "list[Ranking]") -> dict[str, flo
     for wanted, weight in asked.items():
         found = [topic for it in rivals for topic in it.topics_about(wanted).items()]
         if not found:
-            raise GuestlensError(f"No topic is about {wanted}. See them with guestlens topics.")
+            raise GuestlensError(
+                f"No topic is about {wanted}. See them with guestlens topics list."
+            )
         for topic_id, label in found:
             say(f"{topic_id} ({label}) weighs {weight:g}.")
             weights[str(topic_id)] = weight

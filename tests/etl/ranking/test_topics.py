@@ -1,9 +1,10 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 from db.errors import GuestlensError
-from db.records import Observation, Place
+from db.records import Observation, Place, Review
 from etl.pipeline import refresh
 from etl.topics import ignore_words, refit_topics, rename_topic
 from etl.warehouse import rebuild
@@ -97,3 +98,26 @@ def test_a_changed_rating_or_kind_moves_a_reviews_topics(workspace, store, query
         join places using (place_id)
     """) == [(True, True)]
     assert query("select distinct kind from topics order by kind") == [("hotel",), ("restaurant",)]
+
+
+def test_reviews_whose_words_disagree_with_their_stars_are_listed(guestlens, store, town):
+    def review(number, rating, **said):
+        return Observation(
+            town[0].place, Review(review_id=number, rating=rating, rating_scale=5, **said)
+        )
+
+    anger = "Terrible. Rude staff, a filthy room, and awful noise."
+    joy = "Wonderful! Lovely staff, an excellent breakfast, and a perfect pool."
+    store(
+        [
+            *town,
+            review("a", 5, text=anger),
+            review("b", 1, text=joy),
+            review("c", 5, disliked=anger),
+        ]
+    )
+    rows = json.loads(guestlens("topics", "divergent", "--format", "json").stdout)
+    assert {row["words"]: row["direction"] for row in rows} == {
+        anger: "words worse",
+        joy: "words better",
+    }
