@@ -22,7 +22,7 @@ from pathlib import Path
 
 SQL = Path(__file__).with_name("sql")
 # A mart need not describe again a column that it shares with these.
-_DESCRIBED_ONCE_IN = ("reviews", "places")
+_DESCRIBED_ONCE_IN = ("reviews", "places", "aspects_by_place")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from db.workspace import Workspace
 STEPS = (
     "cleaning",
     "sentiment",
+    "insights",
     "helpfulness",
     "topics",
     "tone",

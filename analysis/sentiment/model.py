@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from analysis.sentiment.terms import key, split_key, term_keys
-from analysis.text.clauses import count_in
+from analysis.sentiment.terms import describe, key, split_key, term_keys
+from analysis.text.clauses import count_in, sum_in
 from analysis.text.tokens import Tokens
 
 # A span holds an opinion if one token weighs this much, or if its score is this far from 0.
@@ -69,7 +69,7 @@ class SentimentModel:
         `counted` takes the place of the spans' own `shares`.
         """
         added = weights * (shares(offsets) if counted is None else counted)
-        sums = np.diff(np.concatenate([[0], np.cumsum(added, dtype=float)])[offsets])
+        sums = sum_in(added, offsets)
         scores = np.where(count_in(weights != 0, offsets) > 0, sums - self.threshold, 0.0)
         has_strong = count_in(np.abs(weights) >= STRONG_WEIGHT, offsets) > 0
         return Opinions(scores, has_strong | (np.abs(scores) >= _CLEAR_SCORE))
@@ -78,6 +78,11 @@ class SentimentModel:
         """The opinion of each text, or of other spans such as `tokens.sentence_offsets()`."""
         spans = tokens.offsets if offsets is None else offsets
         return self.opinions(self.token_weights(tokens), spans)
+
+    def term_weights(self, count: int) -> tuple[list[str], np.ndarray]:
+        """The weightiest terms, spelled out, and their weights."""
+        top = self.strongest(count)
+        return describe(top.keys, top.pieces.to_pylist()), top.weights
 
     def strongest(self, count: int) -> "SentimentModel":
         """The model with only its weightiest terms, and only the pieces that they use."""

@@ -1,11 +1,13 @@
 """Reading whole reviews with a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from analysis.sentiment.fillers import has_made_up_title, says_nothing
 from analysis.sentiment.model import Opinions, SentimentModel, shares
+from analysis.sentiment.paper import PaperModel, PaperReading
 from analysis.sentiment.seeds import SEED_WEIGHT
 from analysis.text.clauses import count_in
 from analysis.text.corpus import DISLIKED, LIKED, PARTS, TITLE, Corpus
@@ -14,6 +16,11 @@ from analysis.text.phrases import find
 # Asked what they disliked, even delighted guests name something, so that half counts less.
 _PART_SHARES = np.ones(len(PARTS), np.float32)
 _PART_SHARES[DISLIKED] = 0.5
+# A statement under "liked" or "disliked" starts this far on that side.
+_BOX_LEAN = np.zeros(len(PARTS))
+_BOX_LEAN[[LIKED, DISLIKED]] = 2.0, -2.0
+# A quote that is this close to the threshold is shown as neither praise nor complaint.
+_TOSS_UP = 0.2
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,19 @@ class Reading:
     def reviews(self) -> Opinions:
         return self.model.opinions(self.weights, self.corpus.review_offsets, self._shares())
 
+    def texts(self) -> Opinions:
+        """The opinion of each of the corpus's texts alone."""
+        return self.model.opinions(self.weights, self.corpus.tokens.offsets)
+
+    def judge(self, offsets: np.ndarray) -> Callable[[np.ndarray], Opinions]:
+        """What each span says of the aspect that these tokens name: here, the same of any."""
+        said = self.model.opinions(self.weights, offsets)
+        texts = np.searchsorted(self.corpus.tokens.offsets, offsets[:-1], side="right") - 1
+        lean = _BOX_LEAN[texts % len(PARTS)]
+        scores = said.scores + lean
+        opinions = Opinions(scores, (said.is_opinion | (lean != 0)) & (np.abs(scores) > _TOSS_UP))
+        return lambda naming: opinions
+
     def contributions(self) -> np.ndarray:
         """What each token adds to its review's score. They sum to the score plus the threshold."""
         return self.weights * self._shares()
@@ -53,3 +73,9 @@ class Reading:
         return shares(offsets) * np.repeat(
             np.tile(_PART_SHARES, len(self.corpus)), np.diff(offsets)
         )
+
+
+def read_corpus(corpus: Corpus, model: SentimentModel | PaperModel) -> Reading | PaperReading:
+    if isinstance(model, PaperModel):
+        return PaperReading.of(corpus, model)
+    return Reading.of(corpus, model)

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from analysis.sentiment.model import SentimentModel
+from analysis.sentiment.paper import PaperModel
 from analysis.sentiment.seeds import seed_model
 from analysis.text.language import language
 
 FOLDER = Path(__file__).with_name("starters")
+Model = SentimentModel | PaperModel
 
 
 @cache
@@ -23,6 +25,8 @@ def starter_model(code: str) -> SentimentModel:
         return SentimentModel.from_arrays(dict(arrays))
 
 
-def model_of(code: str, stored: Mapping[str, dict[str, np.ndarray]]) -> SentimentModel:
+def model_of(code: str, stored: Mapping[str, dict[str, np.ndarray]]) -> Model:
     """A workspace's own model of a language, from its stored arrays, or else the starter."""
-    return SentimentModel.from_arrays(stored[code]) if code in stored else starter_model(code)
+    if code not in stored:
+        return starter_model(code)
+    return (PaperModel if "stems" in stored[code] else SentimentModel).from_arrays(stored[code])

@@ -36,6 +36,16 @@ def split_key(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return keys >> 2 * _UNIT_BITS, (keys >> _UNIT_BITS) & mask, keys & mask
 
 
+def describe(keys: np.ndarray, pieces: list[str]) -> list[str]:
+    """The terms, for people to read. The mart `term_weights` explains the signs."""
+    spelled = ["◦", "^", *(f"{mark}{piece}" for piece in pieces for mark in ("", "¬"))]
+    patterns = {WORD: '"{1}"', STEM: "{1}", PAIR: "{0} {1}", SKIP_PAIR: "{0} … {1}"}
+    return [
+        patterns[form].format(spelled[before], spelled[last])
+        for form, before, last in zip(*(part.tolist() for part in split_key(keys)), strict=True)
+    ]
+
+
 def with_vocabulary(pieces: pa.Array, vocabulary: Vocabulary) -> pa.Array:
     """`pieces` followed by the words and stems that it lacks, so that its keys stay valid."""
     more = pa.array([*vocabulary.stems, *vocabulary.folded], pa.string())

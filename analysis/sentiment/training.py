@@ -5,6 +5,7 @@ go by the review's rating.
 """
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,12 +16,18 @@ from analysis.errors import TooFewReviews
 from analysis.sentiment import terms
 from analysis.sentiment.fillers import has_made_up_title, says_all_was_well, says_nothing
 from analysis.sentiment.model import SentimentModel, shares
-from analysis.sentiment.starter import starter_model
+from analysis.sentiment.paper import PaperModel
+from analysis.sentiment.starter import Model, starter_model
+from analysis.text.clauses import count_in
 from analysis.text.corpus import DISLIKED, LIKED, PARTS, TEXT, TITLE, Corpus
 from analysis.text.tokens import Tokens
 
+if TYPE_CHECKING:
+    from analysis.sentiment.tbnb import TbNB
+
 UNLABELLED = -1
 FEWEST_PER_LABEL = 5
+# A starter model is a firmer prior than a word list.
 _FREEDOM = 0.4
 _MOST_TOKENS = 1_500_000
 # A threshold found on this many texts counts as much as the prior's.
@@ -82,20 +89,14 @@ def term_matrix(tokens: Tokens, pieces: pa.Array) -> tuple[sparse.csr_array, np.
     return matrix, keys[is_kept]
 
 
-def learn(known: Examples, prior: SentimentModel, freedom: float = 0.65) -> SentimentModel:
-    """The prior, moved as far as the examples warrant."""
-    if np.bincount(known.labels, minlength=2).min() < FEWEST_PER_LABEL:
-        raise TooFewReviews(
-            f"Learning sentiment takes {FEWEST_PER_LABEL} positive and as many negative texts."
-        )
-    from analysis.sentiment.tbnb import TbNB
-
+def learn(known: Examples, prior: SentimentModel, **options: Any) -> SentimentModel:
+    """The prior, moved as far as the examples warrant. `options` are those of `TbNB`."""
+    classifier = _classifier(known, options)
     pieces = terms.with_vocabulary(prior.pieces, known.tokens.vocabulary)
     matrix, keys = term_matrix(known.tokens, pieces)
-    believed = prior.weights_of(keys)
-    fitted = TbNB(freedom=freedom).fit(matrix, known.labels, believed)
+    fitted = classifier.fit(matrix, known.labels, prior.weights_of(keys))
     trust = len(known.labels) / (len(known.labels) + _TEXTS_TO_TRUST_A_THRESHOLD)
-    untouched = ~np.isin(prior.keys, keys)
+    untouched = ~pd.Index(prior.keys).isin(keys)
     return SentimentModel(
         pieces,
         np.concatenate([prior.keys[untouched], keys]),
@@ -104,6 +105,31 @@ def learn(known: Examples, prior: SentimentModel, freedom: float = 0.65) -> Sent
     )
 
 
-def learn_from(corpus: Corpus) -> SentimentModel:
-    """A workspace's own model: the starter, moved by a sample large enough to settle it."""
-    return learn(examples(corpus, _MOST_TOKENS), starter_model(corpus.language.code), _FREEDOM)
+def learn_as_published(known: Examples, error: str = "both") -> PaperModel:
+    classifier = _classifier(known, {"method": "paper", "error": error})
+    counts = known.tokens.term_counts()
+    seen = np.unique(counts.indices)
+    fitted = classifier.fit(counts[:, seen], known.labels)
+    stems = [known.tokens.vocabulary.stems[stem] for stem in seen]
+    return PaperModel(stems, fitted.weights_, fitted.threshold_ - fitted.bias_)
+
+
+def learn_from(corpus: Corpus, method: str = "default", error: str = "both") -> Model:
+    """A workspace's own model. By default it is the starter, moved by a sample of the reviews."""
+    if method == "paper":
+        return learn_as_published(examples(corpus), error)
+    starter = starter_model(corpus.language.code)
+    return learn(examples(corpus, _MOST_TOKENS), starter, freedom=_FREEDOM, error=error)
+
+
+def _classifier(known: Examples, options: dict[str, Any]) -> "TbNB":
+    has_terms = (
+        count_in(known.tokens.vocabulary.is_term[known.tokens.ids], known.tokens.offsets) > 0
+    )
+    if np.bincount(known.labels[has_terms], minlength=2).min() < FEWEST_PER_LABEL:
+        raise TooFewReviews(
+            f"Learning sentiment takes {FEWEST_PER_LABEL} positive and as many negative texts."
+        )
+    from analysis.sentiment.tbnb import TbNB
+
+    return TbNB(**options)

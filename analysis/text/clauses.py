@@ -14,6 +14,12 @@ def count_in(marked: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return np.diff(np.searchsorted(np.flatnonzero(marked), offsets))
 
 
+def sum_in(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """The sum of each span's values."""
+    spans = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    return np.bincount(spans, values, len(offsets) - 1)
+
+
 def clause_starts(tokens: Tokens) -> np.ndarray:
     """Which tokens start a clause: the first of a sentence or after a comma, or a "but"."""
     is_mark = (tokens.vocabulary.kinds >= Kind.PAUSE)[tokens.ids]

@@ -1,29 +1,33 @@
 """Each review's sentiment and aspect mentions."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from analysis.aspects.lexicon import WordEdit
 from analysis.aspects.mentions import find_mentions
 from analysis.errors import TooFewReviews
-from analysis.sentiment.reading import Reading
+from analysis.sentiment.paper import PaperReading
+from analysis.sentiment.reading import Reading, read_corpus
 from analysis.sentiment.starter import model_of
 from analysis.sentiment.training import FEWEST_PER_LABEL, learn_from
-from analysis.text.corpus import Corpus
+from analysis.text.corpus import DISLIKED, LIKED, PARTS, Corpus
 from analysis.text.language import SUPPORTED, UNKNOWN, language
 from etl.aspect_words import word_edits
 from etl.jobs import Job
 from etl.results import Arrays, replace_rows, store_models
+from etl.sentiment.models import Settings, read_settings
 
 # Below this many reviews a fit is too quick to be worth putting off.
 _ALWAYS_REFIT_BELOW = 5_000
 _GROWTH_BEFORE_REFIT = 1.25
+_TERMS_SHOWN = 5_000
 
 
 def run(job: Job) -> None:
     job.progress("Reading sentiment and aspects")
     with job.workspace.read() as connection:
-        edits = word_edits(connection)
+        edits, settings = word_edits(connection), read_settings(connection)
         totals = dict(
             connection.execute(
                 "select language, count(*) from results.cleaned_reviews group by language"
@@ -31,24 +35,29 @@ def run(job: Job) -> None:
         )
     stored = job.models()
     fitted: dict[str, Arrays] = {}
-    sentiments, mentions = [], []
+    sentiments, mentions, terms = [], [], []
     for code, corpus in job.changed().items():
         if _is_due(totals[code], stored.get(code)):
             whole = corpus if len(corpus) >= totals[code] else job.everything()[code]
-            if arrays := _fit(whole, job):
+            if arrays := _fit(whole, settings, job):
                 corpus, fitted[code] = whole, arrays
         model = model_of(code, stored | fitted)
+        if code in fitted or (code in SUPPORTED and len(corpus) >= totals[code]):
+            spelled, weights = model.term_weights(_TERMS_SHOWN)
+            terms.append(pd.DataFrame({"language": code, "term": spelled, "weight": weights}))
         done = 0
         for piece in corpus.slices():
             if len(corpus) >= _ALWAYS_REFIT_BELOW:
                 job.progress(f"Scoring sentiment and aspects: {done:,} of {len(corpus):,} done")
             done += len(piece)
-            sentiment, found = _results(Reading.of(piece, model), edits)
+            sentiment, found = _results(read_corpus(piece, model), edits)
             sentiments.append(sentiment)
             mentions.append(found)
 
     with job.storing(_notes(totals, set(stored | fitted))) as connection:
         store_models(connection, job.step, fitted)
+        for shown in terms:
+            replace_rows(connection, "term_weights", shown, within=shown[["language"]][:1])
         if sentiments:
             scored = pa.concat_tables(sentiments)
             ids = scored.select(["review_id"])
@@ -64,25 +73,29 @@ def _is_due(total: int, stored: Arrays | None) -> bool:
     return bool(total >= stored["reviews"] * _GROWTH_BEFORE_REFIT)
 
 
-def _fit(corpus: Corpus, job: Job) -> Arrays | None:
+def _fit(corpus: Corpus, settings: Settings, job: Job) -> Arrays | None:
     if len(corpus) >= _ALWAYS_REFIT_BELOW:
         job.progress(f"Learning sentiment from {len(corpus):,} reviews in {corpus.language.name}")
     try:
-        model = learn_from(corpus)
+        model = learn_from(corpus, settings.method, settings.error)
     except TooFewReviews:
         return None
     return model.to_arrays() | {"reviews": np.array(len(corpus))}
 
 
-def _results(reading: Reading, edits: list[WordEdit]) -> tuple[pa.Table, pa.Table]:
+def _results(reading: Reading | PaperReading, edits: list[WordEdit]) -> tuple[pa.Table, pa.Table]:
     ids = pa.array(reading.corpus.reviews["review_id"])
     opinions = reading.reviews()
+    halves = reading.texts().scores.reshape(-1, len(PARTS))
+    is_empty = np.diff(reading.corpus.tokens.offsets).reshape(halves.shape) == 0
     sentiment = pa.table(
         {
             "review_id": ids,
             "language": pa.repeat(reading.corpus.language.code, len(ids)),
             "score": opinions.scores,
             "polarity": opinions.polarities,
+            "liked_score": pa.array(halves[:, LIKED], mask=is_empty[:, LIKED]),
+            "disliked_score": pa.array(halves[:, DISLIKED], mask=is_empty[:, DISLIKED]),
         }
     )
     found = find_mentions(reading, edits)

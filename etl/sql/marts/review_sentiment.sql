@@ -2,6 +2,8 @@
 -- score: Higher is more positive, and 0 is the threshold.
 -- polarity: positive, negative, or neutral where the text holds no opinion.
 -- language: The language that the review was read in.
+-- liked_score: The score of the liked comment alone.
+-- disliked_score: The score of the disliked comment alone.
 -- is_corrected: True where a user chose the polarity. The score then has the sign of that choice.
 select
     review_id,
@@ -13,6 +15,8 @@ select
     end as score,
     coalesce(corrected.polarity, scored.polarity) as polarity,
     language,
+    liked_score,
+    disliked_score,
     corrected.polarity is not null as is_corrected
 from results.review_sentiment as scored
 left join own.polarities as corrected using (review_id)

@@ -2,7 +2,9 @@ create table results.review_sentiment (
     review_id varchar not null,
     language varchar,
     score double not null,
-    polarity varchar not null
+    polarity varchar not null,
+    liked_score double,
+    disliked_score double
 );
 
 create table results.aspect_mentions (
@@ -17,3 +19,25 @@ create table results.aspect_mentions (
 create macro results.share_bound(hits, total, z) as (
     hits + z * z / 2 + z * sqrt(hits * (total - hits) / nullif(total, 0) + z * z / 4)
 ) / (total + z * z);
+
+-- Sums up a group's opinions of an aspect.
+create macro results.opinion_summary(score, polarity) as {
+    mentions: count(*),
+    praises: count(*) filter (polarity = 'positive'),
+    complaints: count(*) filter (polarity = 'negative'),
+    positive_share: avg((polarity = 'positive')::integer) filter (polarity <> 'neutral'),
+    positive_share_low: results.share_bound(
+        count(*) filter (polarity = 'positive'), count(*) filter (polarity <> 'neutral'), -1.96
+    ),
+    positive_share_high: results.share_bound(
+        count(*) filter (polarity = 'positive'), count(*) filter (polarity <> 'neutral'), 1.96
+    ),
+    mean_score: avg(score),
+    mean_score_margin: 1.96 * stddev_samp(score) / sqrt(count(*))
+};
+
+create table results.term_weights (
+    language varchar not null,
+    term varchar not null,
+    weight double not null
+);

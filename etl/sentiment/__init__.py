@@ -1,0 +1,1 @@
+"""A workspace's sentiment: its settings and models, explanations, corrections and evaluation."""
