@@ -11,6 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import duckdb
+
 from db.errors import GuestlensError
 from db.inbox import new_id
 from db.records import Review
@@ -47,7 +49,9 @@ class Trail:
 
     A stretch is a run of neighbouring reviews, newest first: each one's key, and whether it was
     wanted. `ends` says that the last stretch reaches the end of the list. `slack` is the stated
-    length less the reviews seen, as it was when the list was last read to its end.
+    length less the reviews seen, as it was when the list was last read to its end. `elsewhere`
+    are the addresses of the place's lists in other languages, and `page_urls` those of this list's
+    pages, where they cannot be built from an offset.
     """
 
     name: str
@@ -60,6 +64,7 @@ class Trail:
     slack: int = 0
     finished_at: float | None = None
     filled: dict[str, int] = field(default_factory=dict)
+    elsewhere: list[str] = field(default_factory=list)
     page_urls: list[str] = field(default_factory=list)
 
     def seen(self) -> dict[str, bool]:
@@ -137,6 +142,6 @@ class Journal:
                 unnamed = connection.execute(
                     f"select {', '.join(_CONTENT)} {of_source} is null", [source]
                 ).fetchall()
-        except GuestlensError:
+        except (GuestlensError, duckdb.Error):
             return None
         return keys | {key for (key,) in named} | {digest(*row) for row in unnamed}

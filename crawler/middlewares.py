@@ -20,7 +20,7 @@ from scrapy.utils.misc import load_object
 
 from crawler import policy
 from crawler.addresses import site_of
-from crawler.pages.blocks import block_reason
+from crawler.pages.blocks import LONGEST_CHALLENGE, block_reason
 from crawler.policy import PageFailed, SiteStopped
 from crawler.spiders.reviews import ReviewSpider
 
@@ -83,23 +83,21 @@ class Politeness(_Middleware):
         raise SiteStopped
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        site, headers = site_of(request.url), response.headers.to_unicode_dict()
-        latency = request.meta.get("download_latency", 0)
-        self._rest(request, self._pause(request, latency))
+        site, headers = site_of(request.url), response.headers
+        self._rest(request, self._pause(request, request.meta.get("download_latency", 0)))
+        is_script = request.meta.get("is_script")
         # A server without a robots.txt, or without some script, may well say 403 about it.
-        optional = request.meta.get("is_robotstxt_request") or request.meta.get("is_script")
+        optional = is_script or request.meta.get("is_robotstxt_request")
         status = 200 if optional and response.status in (401, 403) else response.status
-        start = (
-            response.body[:20_000].decode("latin-1") if not request.meta.get("is_script") else ""
-        )
-        if reason := block_reason(start, status, [str(name).lower() for name in headers]):
+        start = "" if is_script else response.body[:LONGEST_CHALLENGE].decode("latin-1")
+        if reason := block_reason(start, status, "x-amzn-waf-action" in headers):
             raise self._stop(
                 request,
                 f"{site} {reason}",
                 "Try again another day, or import pages saved from your own browser.",
             )
         if response.status in self.passing_statuses:
-            asked = policy.retry_after(str(headers.get("Retry-After", "")))
+            asked = policy.retry_after((headers.get("Retry-After") or b"").decode("latin-1"))
             if asked > policy.LONGEST_WAIT:
                 cause = f"{site} asks for a pause of {asked / 60:,.0f} minutes"
                 raise self._stop(request, cause, "Repeat the crawl after that.")

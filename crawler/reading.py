@@ -12,7 +12,7 @@ from crawler import changes
 from crawler.addresses import site_of, without_local_port
 from crawler.journal import Trail, digest
 from crawler.pages.document import decoded
-from crawler.pages.page import Page
+from crawler.pages.page import Link, Page
 from crawler.pages.parsing import parse_page
 from crawler.pages.profiles import Profile
 from crawler.policy import PageFailed, SiteStopped
@@ -22,7 +22,8 @@ from db.records import Observation, Place, Review
 if TYPE_CHECKING:
     from crawler.spiders.reviews import ReviewSpider
 
-_DOUBTFUL_PAGES_BEFORE_STOPPING = 20
+_UNREADABLE_PAGES_BEFORE_STOPPING = 10
+_MOST_PAGES_KEPT = 200
 _LOOKS_AT_A_DOUBTFUL_PAGE = 3
 
 
@@ -44,7 +45,7 @@ class Reader:
     ) -> None:
         self.spider, self.kept, self.profiles = spider, kept, profiles
         self.tallies: dict[str, dict[str, int]] = defaultdict(dict)
-        self._doubts: Counter[str] = Counter()
+        self._doubtful, self._unreadable = Counter[str](), Counter[str]()
 
     async def read(self, request: Request, name: object = None) -> Fetched:
         """Fetch and parse. `name` identifies the page where its address does not."""
@@ -71,25 +72,29 @@ class Reader:
             self.kept.discard(fetched.name)
             return page
         site = site_of(url)
-        self.kept.keep(fetched.name, url, fetched.text, place, empty)
-        self.spider.report(
-            f"{site} may have changed its layout: on some pages {doubt}. They are kept in "
-            f"{self.kept.folder}. After an update of Guestlens or of the site's profile, "
-            "run: guestlens collect --reparse"
-        )
-        self._doubts[site] += 1
-        if self._doubts[site] >= _DOUBTFUL_PAGES_BEFORE_STOPPING:
+        self._doubtful[site] += 1
+        if self._doubtful[site] > _MOST_PAGES_KEPT:
+            advice = "Only the first are kept, so after an update collect the rest with --again."
+        else:
+            self.kept.keep(fetched.name, url, fetched.text, place, empty)
+            advice = (
+                f"They are kept in {self.kept.folder}. After an update of Guestlens or of the "
+                "site's profile, run: guestlens collect --reparse"
+            )
+        self.spider.report(f"{site} may have changed its layout: on some pages {doubt}. {advice}")
+        if page.reviews or page.links:
+            return page
+        self._unreadable[site] += 1
+        if self._unreadable[site] >= _UNREADABLE_PAGES_BEFORE_STOPPING:
             raise SiteStopped(f"The crawl of {site} stopped, as too many pages could not be read.")
-        if not (page.reviews or page.links):
-            raise PageFailed(doubt)
-        return page
+        raise PageFailed(doubt)
 
 
 class PlaceReading:
     """The reading of one place's reviews."""
 
-    def __init__(self, reader: Reader, trail: Trail) -> None:
-        self.reader, self.trail = reader, trail
+    def __init__(self, reader: Reader, trail: Trail, link: Link) -> None:
+        self.reader, self.trail, self.link = reader, trail, link
         self.spider, self.site = reader.spider, site_of(trail.url)
 
     def open(self, fetched: Fetched) -> Place:
@@ -99,9 +104,12 @@ class PlaceReading:
             page.doubt, page.reviews = page.doubt or "no place is named", []
             self.reader.vet(fetched)
         assert page.place
-        self.place, self.trail.source = page.place, page.source
+        self.place, self.name, self.trail.source = page.place, page.place.place_name, page.source
+        if self.link.home:
+            # Another language has other names for the city and the cuisines.
+            self.place = Place(source=page.source, place_id=page.place.place_id)
         self.spider.outbox.add(self.site, [Observation(self.place)])
-        return self.place
+        return page.place
 
     async def walk(
         self,
@@ -123,7 +131,7 @@ class PlaceReading:
             self.spider.outbox.note(trail)
         if trail.slack > 0 and trail.stated:
             self.spider.report(
-                f"{self.place.place_name}: the site states {trail.stated:,} reviews and showed "
+                f"{self.name}: the site states {trail.stated:,} reviews and showed "
                 f"{trail.stated - trail.slack:,}. To look again, run: guestlens collect --gaps",
                 is_problem=False,
             )

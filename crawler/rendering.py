@@ -170,9 +170,11 @@ class _Visit:
             if response is None:
                 route.abort()
                 return
-            headers = response.headers.to_unicode_dict()
-            kept = ("content-type", "access-control-allow-origin")
-            passed = {name: str(headers[name]) for name in kept if name in headers}
+            passed = {
+                name: value.decode("latin-1")
+                for name in ("content-type", "access-control-allow-origin")
+                if (value := response.headers.get(name))
+            }
             route.fulfill(status=response.status, headers=passed, body=response.body)
 
     def _response(self, route: "Route") -> Response | None:

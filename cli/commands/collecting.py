@@ -111,7 +111,7 @@ def demo(
             say("The demo sites are running. Press Ctrl-C to stop them.")
             while True:
                 time.sleep(60)
-    opened = workspace_at(workspace or default_folder("demo"))
+    opened = workspace_at(workspace or default_folder(f"demo-{table.stem}" if table else "demo"))
     say(f"Crawling the demo sites, which show {table.name if table else 'invented reviews'}")
     code = _follow(opened, start_demo(opened, rows, faults))
     print(f"The demo's workspace is {opened.folder}", flush=True)

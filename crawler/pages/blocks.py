@@ -1,10 +1,9 @@
 """Recognising a site's refusal."""
 
 import re
-from collections.abc import Collection
 
 # Ordinary pages name the same vendors and scripts, but are far longer than a challenge page.
-_LONGEST_CHALLENGE = 12_000
+LONGEST_CHALLENGE = 12_000
 _CHALLENGE = re.compile(
     r"""id=["']challenge-container|AwsWafIntegration|/__challenge_|captcha-delivery\.com"""
     r"""|var dd\s*=\s*\{|id=["']cmsg["']|window\._cf_chl_opt|id=["']px-captcha"""
@@ -12,15 +11,15 @@ _CHALLENGE = re.compile(
 _REFUSED_LIST = re.compile(r'"__typename":\s*"ReviewsFrontendError"')
 
 
-def block_reason(text: str, status: int = 200, headers: Collection[str] = ()) -> str | None:
-    """How the site refused, or None if it did not. `headers` are their names, in lower case."""
-    short = text if len(text) < _LONGEST_CHALLENGE and "ld+json" not in text else ""
+def block_reason(text: str, status: int = 200, flagged: bool = False) -> str | None:
+    """How the site refused, or None if it did not. `flagged` is a firewall's own header."""
+    short = text if len(text) < LONGEST_CHALLENGE and "ld+json" not in text else ""
     if short.lstrip().startswith(("{", "[")):
         if _REFUSED_LIST.search(short):
             return "refused to give its review list"
         challenged = '"url"' in short[:10] and "captcha-delivery.com" in short
     else:
         challenged = _CHALLENGE.search(short) is not None
-    if challenged or status == 202 or "x-amzn-waf-action" in headers:
+    if challenged or status == 202 or flagged:
         return "answered with a check for robots"
     return f"refused access (HTTP {status})" if status in (401, 403) else None

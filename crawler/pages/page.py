@@ -12,12 +12,15 @@ Record = TypeVar("Record", Place, Review)
 
 @dataclass(frozen=True)
 class Link:
-    """A place on a listing. `key` is what its address calls it."""
+    """A place on a listing. `key` is what its address calls it.
+
+    A link to the same place in another language has the first one's address as its `home`.
+    """
 
     key: str
     url: str
     place: Place | None = None
-    is_another_language: bool = False
+    home: str | None = None
 
 
 @dataclass

@@ -53,6 +53,11 @@ def read_saved(
     for page in _pages(path, load_profiles(profiles)):
         if fault := _FAULTS.get(page.kind, page.doubt and f"its layout is new, as {page.doubt}"):
             faults.append(fault)
+        if quotes := [review for review in page.reviews if _is_quote(review, page.source)]:
+            page.reviews = [review for review in page.reviews if review not in quotes]
+            faults.append(
+                f"its {len(quotes)} featured quotes have no id, date or score to tell them by"
+            )
         about = page.place or Place(source=page.source, place_name=place)
         if page.reviews and not (about.place_id or about.place_name):
             raise GuestlensError(
@@ -76,6 +81,13 @@ def read_saved(
     reasons = [f"A page was not read in full: {fault}." for fault in faults]
     rejected = pa.table({"record": ["rejected"] * len(reasons), "reason": reasons})
     return pa.concat_tables([rows, conform(rejected)])
+
+
+def _is_quote(review: Review, source: str | None) -> bool:
+    """Stored, it would count a second time once its whole review arrives."""
+    return source == ANY_PLACE.source and not (
+        review.review_id or review.review_date or review.rating
+    )
 
 
 def _joined(known: list[Review], more: list[Review]) -> list[Review]:

@@ -191,7 +191,9 @@ def _listing(document: Document, results: list[Any]) -> Page:
         found.append((first_text(card, path), shown_place(card, "tripadvisor_result")))
     links: dict[str, Link] = {}
     for href, place in found:
-        if link := place_link(document.link(as_text(href))):
+        # robots.txt forbids the HotelHighlight address of a hotel, and allows its own page.
+        own = (as_text(href) or "").replace("/HotelHighlight-", "/Hotel_Review-")
+        if link := place_link(document.link(own)):
             kind = link.url.rpartition("/")[2].partition("_")[0].lower()
             known = replace(place, source=SOURCE, place_id=link.key, place_kind=kind)
             links.setdefault(link.key, replace(link, place=known))

@@ -220,12 +220,14 @@ class ReviewSpider(Spider):
 
     async def visit(self, link: Link) -> None:
         place = (addresses.without_local_port(link.url).split("/")[2], link.key)
-        trail = self.journal.trail(place, link.url, self.options.selection)
+        trail = self.journal.trail(place, link.home or link.url, self.options.selection)
         resumed_past = (trail.finished_at or 0) > self.began
         if not resumed_past and (trail.has_gap or not self.options.gaps_only):
             trail.finished_at = None
             self.outbox.note(trail)
-            await self.collect(link, PlaceReading(self.reader, trail))
+            await self.collect(link, PlaceReading(self.reader, trail, link))
+        for url in trail.elsewhere:
+            await self.guarded(url, self.visit(Link(link.key, url, home=link.url)))
 
     async def guarded(self, url: str, work: Coroutine[Any, Any, None]) -> None:
         """One page's failure ends only the work on that place or listing."""

@@ -44,14 +44,15 @@ class TripadvisorSpider(ReviewSpider):
 
         following = PLACE_PATH.search(page.next_url or "")
         step = int(following[3]) if following and following[3] else len(page.reviews)
-        await reading.walk(first, max(step, 1), reviews)
-        if link.is_another_language:
-            return
         elsewhere = other_languages(own.url, page.languages, self.options.languages)
-        for url in elsewhere:
-            await self.guarded(url, self.visit(Link(link.key, url, is_another_language=True)))
+        reading.trail.elsewhere = [] if link.home else elsewhere
+        await reading.walk(first, max(step, 1), reviews)
         stated, listed = place.place_review_count or 0, page.total
-        if listed is not None and stated > listed and not (elsewhere or self.options.languages):
+        if (
+            listed is not None
+            and stated > listed
+            and not (elsewhere or link.home or self.options.languages)
+        ):
             self.report(
                 f"{place.place_name}: {stated:,} reviews are stated, and this domain lists "
                 f"{listed:,}. Collect the others from the site's domain for their language.",

@@ -106,8 +106,8 @@ def test_retry_after_may_be_a_date():
 
 def test_a_challenge_needs_no_body():
     assert block_reason("", 202)
-    assert block_reason("", 405, ["x-amzn-waf-action"])
-    assert not block_reason("", 200, ["x-datadome"])
+    assert block_reason("", 405, flagged=True)
+    assert not block_reason("", 200)
 
 
 def test_what_users_give_becomes_addresses():

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.round_trip import differences, stored
-from crawler.demo import invented_observations
+from crawler.demo import STORIES, invented_observations
 from crawler.launch import start_demo
 from db.batches import from_observations
 from db.records import Observation, Place, Review
@@ -88,6 +88,18 @@ def test_the_demo_collects_its_invented_reviews_once(guestlens, tmp_path, monkey
     assert demo.folder.name == "demo"
     invented = stored(tmp_path / "invented", from_observations(invented_observations()))
     assert differences(invented, demo) == {}
+
+    with demo.read() as connection:
+        for story in STORIES:
+            praise = connection.execute(
+                "select review_date >= ?, avg((polarity = 'positive')::int)"
+                " from aspect_mentions join reviews using (review_id)"
+                " where place_id = ? and aspect = ? and polarity <> 'neutral' group by all",
+                [story.since, story.place_id, story.aspect],
+            ).fetchall()
+            assert praise, story.summary
+            for is_after, share in praise:
+                assert (share > 0.5) == ((story.after if is_after else story.before) > 0.5), story
 
     def counts():
         with demo.read() as connection:

@@ -230,3 +230,28 @@ def test_values_as_pages_write_them():
         None,
     ]
     assert as_date("May 2023") is as_date("31 February 2023") is None
+
+
+def test_featured_quotes_that_cannot_be_told_apart_are_left_out(tmp_path):
+    (tmp_path / "inn.html").write_text(
+        '<meta property="og:title" content="Inn, Cork, Ireland"><p data-hotel-id="7"></p>'
+        '<div data-testid="featuredreview"><p data-testid="featuredreview-text">Nice</p></div>'
+    )
+    place, rejected = read_saved(tmp_path / "inn.html").to_pylist()
+    assert (place["record"], place["place_id"], place["city"]) == ("place", "7", "Cork")
+    assert "featured quotes" in rejected["reason"]
+
+
+def test_a_hotel_listing_leads_to_pages_that_robots_txt_allows():
+    item = {"item": {"name": "Inn", "url": "/HotelHighlight-g1-d5-Reviews-Inn-Ys.html"}}
+    data = json.dumps({"@type": "ItemList", "itemListElement": [item]})
+    page = parse_page(
+        f'<script type="application/ld+json">{data}</script><a href="/Hotel_Review-g1-d6-Reviews-'
+        'Spa-Ys.html"><div data-automation="hotel-card-title">2. Spa</div></a>'
+        '<a href="/Hotel_Review-g1-d7-Reviews-Nearby-Ys.html">Nearby</a>',
+        "http://here/Hotels-g1-Ys-Hotels.html",
+    )
+    assert [(link.url, link.place.place_name) for link in page.links] == [
+        ("http://here/Hotel_Review-g1-d5-Reviews-Inn-Ys.html", "Inn"),
+        ("http://here/Hotel_Review-g1-d6-Reviews-Spa-Ys.html", "Spa"),
+    ]

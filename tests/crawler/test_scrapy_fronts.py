@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -93,3 +94,38 @@ def test_two_scrapyd_daemons_feed_one_inbox(some, serve, daemon, workspace, stor
     load_inbox(workspace)
     assert stored_ids() == sorted(seen.review.review_id for seen in reviews)
     assert query("select count(distinct run_id) from raw.batches") == [(2,)]
+
+
+def test_each_language_is_collected_from_its_own_domain(some, serve, workspace, query):
+    reviews = some("tripadvisor", 1, 40)
+    translated = {"text": "Translated.", "language": "xx", "is_translated": True}
+    home = serve(
+        [
+            seen
+            if seen.review.language == "en"
+            else replace(seen, review=replace(seen.review, **translated))
+            for seen in reviews[:20]
+        ]
+    )
+    abroad = serve(
+        [
+            replace(seen, place=replace(seen.place, city="Casteddu"))
+            for seen in reviews
+            if seen.review.language != "en"
+        ]
+    )
+    here = home.address("tripadvisor")
+    there = abroad.address("tripadvisor").replace("127.0.0.1", "localhost")
+    # Two loopback servers stand in for two of the site's domains.
+    program = (
+        "import scrapy.cmdline, crawler.addresses as addresses\n"
+        f"addresses.other_languages = lambda url, *rest: [url.replace('{here}', '{there}')]\n"
+        f"addresses.reachable_sites = lambda urls: {{'{here[7:]}', '{there[7:]}'}}\n"
+        "scrapy.cmdline.execute()"
+    )
+    arguments = ["crawl", "tripadvisor", "-a", f"urls={home.start_urls()[0]}", "-a", "delay=0"]
+    subprocess.run([sys.executable, "-c", program, *arguments], cwd=CHECKOUT, check=True)
+    load_inbox(workspace)
+    wanted = reviews[:20] + [seen for seen in reviews[20:] if seen.review.language != "en"]
+    assert sorted(query("select text from reviews")) == sorted((s.review.text,) for s in wanted)
+    assert query("select city from places") == [("Cagliari",)]
