@@ -27,6 +27,7 @@ def find_changes(monthly: pd.DataFrame) -> pd.DataFrame:
         ends = (np.searchsorted(keys, keys - back - gap, side="right") for gap in (0, months))
         return (totals[next(ends)] - totals[next(ends)]).T
 
+    age = monthly["month"] - monthly.groupby("place_id")["month"].transform("min")
     frames = []
     for months, back in _COMPARISONS:
         (opinions, praises), (before, praises_before) = period(0, months), period(back, months)
@@ -39,7 +40,9 @@ def find_changes(monthly: pd.DataFrame) -> pd.DataFrame:
             opinions_before=before,
             praises_before=praises_before,
         )
-        frames.append(tests[np.minimum(opinions, before) >= _FEWEST_OPINIONS])
+        # A period that began before the first review would hold only part of its season.
+        is_whole = age >= back + months - 1
+        frames.append(tests[is_whole & (np.minimum(opinions, before) >= _FEWEST_OPINIONS)])
     return _clearest(_significant(pd.concat(frames, ignore_index=True)))
 
 
@@ -52,6 +55,7 @@ def _significant(tests: pd.DataFrame) -> pd.DataFrame:
     )
     # The exact test is slow, and is passed only by shifts of well over two standard errors.
     error = np.sqrt(pooled * (1 - pooled) * (1 / now + 1 / before))
+    tests["surely"] = tests["shift"].abs() - 3 * error
     tests = tests[tests["shift"].abs() > np.maximum(2.3 * error, _SMALLEST_SHIFT)]
     is_rise = tests["shift"] > 0
     total = tests["opinions"] + tests["opinions_before"]
@@ -64,13 +68,13 @@ def _significant(tests: pd.DataFrame) -> pd.DataFrame:
 
 
 def _clearest(tests: pd.DataFrame) -> pd.DataFrame:
-    """Of overlapping periods that tell of one change, the one with the least p-value."""
+    """Of overlapping periods that tell of one change, the one whose shift is surely largest."""
     kept = []
-    ordered = tests.sort_values(["p_value", "month", "months"])
+    ordered = tests.sort_values(["surely", "month", "months"], ascending=False)
     for _, group in ordered.groupby(["place_id", "aspect", "against", ordered["shift"] > 0]):
         taken: set[int] = set()
         for row, last, months, back in group[["month", "months", "back"]].itertuples():
             if taken.isdisjoint(range(last - months + 1, last + 1)):
                 kept.append(row)
                 taken.update(range(last - months - back + 1, last + back + 1))
-    return tests.loc[sorted(kept)].drop(columns="shift")
+    return tests.loc[sorted(kept)].drop(columns=["shift", "surely"])

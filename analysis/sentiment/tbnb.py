@@ -38,7 +38,7 @@ class TbNB(ClassifierMixin, BaseEstimator):
     freedom : float
         For "default": a weight's prior deviation per unit of log-ratio.
     iterative : bool
-        Whether `predict` uses the authors' later refinement near the threshold.
+        Whether to use the authors' later refinement near the threshold.
     random_state : int
         Shuffles the folds.
 
@@ -112,14 +112,15 @@ class TbNB(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The score of each text, centred so that 0 is the threshold."""
-        return self.score_samples(X) - self.threshold_
-
-    def predict(self, X: Any) -> np.ndarray:
         scores = self.score_samples(X)
-        is_positive = scores > self.threshold_
+        centred = scores - self.threshold_
         for rule in self.refinements_:
             inside = (scores >= rule.low) & (scores <= rule.high)
-            is_positive[inside] = (scores[inside] > rule.threshold) == rule.rising
+            centred[inside] = (scores[inside] - rule.threshold) * (1 if rule.rising else -1)
+        return centred
+
+    def predict(self, X: Any) -> np.ndarray:
+        is_positive = self.decision_function(X) > 0
         return self.classes_[is_positive.astype(int)]
 
     def _terms(self, X: Any) -> sparse.csr_array:

@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _SITE_CODES = {"xu": "en", "xa": "es", "xm": "es", "xb": "pt", "xt": "zh", "iw": "he", "in": "id"}
 _SURE = 0.85
 # The detector is weak on a few words, where these odds settle it.
-_ODDS_IF_STATED = 30.0
+_ODDS_IF_STATED = 100.0
 _ODDS_IF_SUPPORTED = 2.0
 _ODDS_IF_ALL_WORDS_KNOWN = 300.0
 

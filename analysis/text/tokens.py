@@ -167,7 +167,8 @@ class Tokens:
         """The bag of cleaned terms, of shape (spans, len(vocabulary.stems))."""
         stem_ids, spans = self.terms(offsets)
         shape = (len(spans) - 1, len(self.vocabulary.stems))
-        counts = sparse.csr_array((np.ones(len(stem_ids), np.float32), stem_ids, spans), shape)
+        ones = np.ones(len(stem_ids), np.float32)
+        counts = sparse.csr_array((ones, stem_ids, spans.astype(np.int32)), shape)
         counts.sum_duplicates()
         return counts
 

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+from crawler.demo import invented_observations
+from db.batches import from_observations
+from etl.pipeline import refresh
+from etl.scoring import Scorer
+
+
+def test_an_empty_workspace_scores_one_line_per_row(guestlens, tmp_path):
+    rows = [
+        {"review_id": "a", "text": "Lovely room but rude staff"},
+        {"review_id": "b", "text": ""},
+        {"review_id": "a", "text": "Il cameriere era gentilissimo", "place_kind": "restaurant"},
+    ]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    first, empty, last = map(json.loads, guestlens("score", "rows.jsonl").stdout.splitlines())
+    assert [(said["aspect"], said["polarity"], said["quote"]) for said in first["aspects"]] == [
+        ("room", "positive", "Lovely room"),
+        ("staff", "negative", "rude staff"),
+    ]
+    assert (empty["review_id"], empty["polarity"], empty["aspects"]) == ("b", "neutral", [])
+    assert (last["polarity"], last["aspects"][0]["aspect"]) == ("positive", "service")
+    assert first["helpfulness"] > empty["helpfulness"]
+
+
+def test_a_review_scores_the_same_stored_or_not(workspace, store, query):
+    seen = [one for one in invented_observations() if one.review][::25]
+    store(seen)
+    refresh(workspace)
+    stored = query(
+        "select source_review_id, [said.score, useful.score] from reviews"
+        " join review_sentiment as said using (review_id)"
+        " join review_helpfulness as useful using (review_id)"
+    )
+    scored = Scorer(workspace).score(from_observations(seen))
+    assert {row["review_id"]: [row["sentiment"], row["helpfulness"]] for row in scored} == {
+        review_id: pytest.approx(scores, abs=1e-4) for review_id, scores in stored
+    }
