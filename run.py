@@ -45,8 +45,21 @@ def install_packages(for_tests: bool) -> None:
             venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
         except (subprocess.CalledProcessError, SystemExit):
             sys.exit("This Python cannot make environments. Run: sudo apt-get install python3-venv")
-    project = [f"{ROOT}[dev,serve]", TORCH] if for_tests else [ROOT]
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", *project, stdout=sys.stderr)
+    project = [f"{ROOT}[dev,serve]" if for_tests else str(ROOT)]
+    # PyTorch can take gigabytes, so only CI insists on testing the optional neural networks.
+    if for_tests and os.environ.get("CI"):
+        project.append(TORCH)
+    run(
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--editable",
+        *project,
+        stdout=sys.stderr,
+    )
     stamp.write_text(wanted)
 
 
@@ -75,13 +88,11 @@ def install_qt_libraries() -> None:
 
 
 def install_browser() -> None:
-    from crawler.browser import find_browser
-
-    def found() -> bool:
-        ask = "import sys; from crawler.browser import find_browser; sys.exit(not find_browser())"
-        return bool(find_browser()) or subprocess.call([PYTHON, "-c", ask], cwd=ROOT) == 0
-
-    if found() or (sys.platform == "linux" and as_administrator("apt-get install -y chromium")):
+    # Playwright's own browser can be asked for only from within the environment.
+    ask = "import sys; from crawler.browser import find_browser; sys.exit(not find_browser())"
+    if subprocess.call([PYTHON, "-c", ask], cwd=ROOT) == 0:
+        return
+    if sys.platform == "linux" and as_administrator("apt-get install -y chromium"):
         return
     playwright = [str(PYTHON), "-m", "playwright", "install", "chromium"]
     if subprocess.call(playwright, stdout=sys.stderr):

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from analysis.sentiment.starter import Model
 
 STEP = "sentiment"
-STEPS_THAT_USE_IT = (STEP, "insights", "helpfulness")
+STEPS_THAT_USE_IT = (STEP, "insights", "helpfulness", "ranking")
 METHODS = ("default", "paper")
 ERRORS = ("both", "type1", "type2")
 

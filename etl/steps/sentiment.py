@@ -1,5 +1,7 @@
 """Each review's sentiment and aspect mentions."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -16,6 +18,7 @@ from analysis.text.language import SUPPORTED, UNKNOWN, language
 from etl.aspect_words import word_edits
 from etl.jobs import Job
 from etl.results import Arrays, replace_rows, store_models
+from etl.review_groups import group_sizes, whole_groups
 from etl.sentiment.models import Settings, read_settings
 
 # Below this many reviews a fit is too quick to be worth putting off.
@@ -28,19 +31,18 @@ def run(job: Job) -> None:
     job.progress("Reading sentiment and aspects")
     with job.workspace.read() as connection:
         edits, settings = word_edits(connection), read_settings(connection)
-        totals = dict(
-            connection.execute(
-                "select language, count(*) from results.cleaned_reviews group by language"
-            ).fetchall()
-        )
+        sizes = group_sizes(connection)
+    totals = Counter[str]()
+    for group, size in sizes.items():
+        totals[group.language] += size
     stored = job.models()
+    due = {code for code in job.changed() if _is_due(totals[code], stored.get(code))}
+    whole = whole_groups(job, [group for group in sizes if group.language in due], sizes)
     fitted: dict[str, Arrays] = {}
     sentiments, mentions, terms = [], [], []
     for code, corpus in job.changed().items():
-        if _is_due(totals[code], stored.get(code)):
-            whole = corpus if len(corpus) >= totals[code] else job.everything()[code]
-            if arrays := _fit(whole, settings, job):
-                corpus, fitted[code] = whole, arrays
+        if code in due and (arrays := _fit(whole[code], settings, job)):
+            corpus, fitted[code] = whole[code], arrays
         model = model_of(code, stored | fitted)
         if code in fitted or (code in SUPPORTED and len(corpus) >= totals[code]):
             spelled, weights = model.term_weights(_TERMS_SHOWN)
