@@ -132,7 +132,7 @@ def memory(folder: Path) -> None:
 
 
 def speed(folder: Path) -> None:
-    with DemoSites(places_of("tripadvisor_hotels", 15_000)) as sites:
+    with DemoSites(places_of("tripadvisor_hotels", 5_000)) as sites:
         site, urls = sites.sites["tripadvisor"], sites.start_urls()
         # A first crawl fills a cache of the pages, so that neither side waits for the server.
         site.page = functools.cache(site.page)

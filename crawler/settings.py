@@ -25,3 +25,5 @@ DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 # Each of these opens a local port on which code can be run.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
+# Even switched off, this one would take a tenth of the start-up to import.
+EXTENSIONS = {"scrapy.extensions.remote_control.RemoteControl": None}

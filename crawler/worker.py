@@ -19,7 +19,16 @@ from crawler.status import Status
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
+class _WithoutPandas:
+    """Arrow imports pandas, if it can, only to check for its types. That is a third of start-up."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def main() -> None:
+    sys.meta_path.insert(0, _WithoutPandas())
     header, _, table = sys.stdin.buffer.read().partition(b"\n")
     job = json.loads(header)
     urls = job["urls"]

@@ -73,7 +73,8 @@ class Site(ABC):
         return Reply(
             f'<!DOCTYPE html><html lang="en-gb"><head><meta charset="utf-8">'
             f"<title>{escape(title)}</title><style>{_STYLE}</style>{head}</head>"
-            f'<body id="{body_id}"><p><em>{self.notice}</em></p><h1>{escape(title)}</h1>'
+            f'<body id="{body_id}"><p><em>{self.notice}</em></p>'
+            f'<h1 class="pp-header__title">{escape(title)}</h1>'
             f"{body}</body></html>",
             status,
         )

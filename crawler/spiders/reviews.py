@@ -17,7 +17,7 @@ from crawler.options import DEMO_OPTIONS, CrawlOptions
 from crawler.outbox import Outbox
 from crawler.pages.page import Link, Page
 from crawler.pages.profiles import load_profiles
-from crawler.policy import PageFailed, SiteStopped
+from crawler.policy import PageFailed, SiteStopped, pause
 from crawler.reading import PlaceReading, Reader
 from crawler.rendering import Renderer
 from crawler.status import Status
@@ -189,7 +189,8 @@ class ReviewSpider(Spider):
         asked = replace(self.options, delay=0, timeout=1, booking_address="")
         crawl = digest(self.name, sorted(map(addresses.without_local_port, urls)), asked)
         self.began = self.journal.begin(crawl)
-        turns = asyncio.Semaphore(1 if self.options.delay else _PLACES_AT_ONCE_WITHOUT_DELAY)
+        paced = any(pause(url, self.options.delay) for url in urls)
+        turns = asyncio.Semaphore(1 if paced else _PLACES_AT_ONCE_WITHOUT_DELAY)
         async with asyncio.TaskGroup() as tasks:
 
             async def follow(url: str) -> None:

@@ -6,20 +6,27 @@
 -- share: Collected over stated. Above 1 where the source has since dropped old reviews.
 -- oldest: The day of the oldest review collected.
 -- newest: The day of the newest.
-with collected as (
-    select
-        place_id as listing_id,
-        count(distinct review_id) as collected,
-        min(review_date) as oldest,
-        max(review_date) as newest
+with shown as (
+    select listing_id, count(*) as shown, min(review_date) as oldest, max(review_date) as newest
+    from core.reviews
+    group by listing_id
+),
+
+-- A review that a merged place also has from another source is shown once, but was collected.
+identified as (
+    select place_id as listing_id, count(distinct source_review_id) as identified
     from raw.reviews
     group by place_id
 ),
 
 compared as (
-    select listings.*, stated_review_count as stated, coalesce(collected, 0) as collected, oldest, newest
+    select
+        listing_id, place_id, source, name, oldest, newest,
+        stated_review_count as stated,
+        greatest(shown, identified, 0) as collected
     from listings
-    left join collected using (listing_id)
+    left join shown using (listing_id)
+    left join identified using (listing_id)
 )
 
 select
