@@ -1,6 +1,8 @@
 """Crawls of the demo sites on real reviews: faults, repeats, memory and speed.
 
 python -m benchmarks.collecting [faults] [repeat] [memory] [speed] [parsing]
+
+With no argument, the three short ones run. `faults` and `memory` take some minutes each.
 """
 
 import functools
@@ -181,6 +183,6 @@ def _least(work: Callable[..., object], *arguments: object) -> float:
 
 if __name__ == "__main__":
     measures = {measure.__name__: measure for measure in (faults, repeat, memory, speed, parsing)}
-    for chosen in sys.argv[1:] or measures:
+    for chosen in sys.argv[1:] or ("parsing", "repeat", "speed"):
         with tempfile.TemporaryDirectory() as temporary:
             measures[chosen](Path(temporary))

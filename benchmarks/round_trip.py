@@ -1,6 +1,8 @@
 """Serve review tables on the demo sites, crawl them back, and compare with a plain import.
 
 python -m benchmarks.round_trip [FILE...]
+
+With no file, two of the smaller corpora are used.
 """
 
 import sys
@@ -18,6 +20,7 @@ from etl.loading import load_inbox
 from etl.warehouse import open_workspace
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+_SMALLER = ("tripadvisor_votes", "booking_mixed")
 _KEYS = {"reviews": "review_id", "places": "place_id"}
 
 
@@ -48,7 +51,7 @@ def differences(original: Workspace, crawled: Workspace) -> dict[str, int]:
 
 def main() -> None:
     failed = False
-    for path in list(map(Path, sys.argv[1:])) or sorted(CORPORA.glob("*.parquet")):
+    for path in list(map(Path, sys.argv[1:])) or [CORPORA / f"{name}.parquet" for name in _SMALLER]:
         with tempfile.TemporaryDirectory() as folder:
             table, crawled = read_reviews(path), open_workspace(Path(folder, "crawled"))
             started = time.perf_counter()

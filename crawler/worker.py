@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 class _WithoutPandas:
-    """Arrow imports pandas, if it can, only to check for its types. That is a third of start-up."""
+    """Arrow imports pandas, if it can, only to check for its types: a third of start-up."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         if name == "pandas":

@@ -126,7 +126,8 @@ class BookingSite(Site):
         return self.html(
             place.place_name or "",
             f"{quotes}{opener if entry.reviews else '<div data-testid=no-reviews-banner></div>'}"
-            f'<div id="panel" data-hotel-id="{escape(place.place_id or "")}"></div>{script(store, _APOLLO)}'
+            f'<div id="panel" data-hotel-id="{escape(place.place_id or "")}"></div>'
+            + script(store, _APOLLO)
             + self._scripts("hotel", hotel=entry.number, ufi=-entry.geo),
             "b2hotelPage",
             place_head(place, "Hotel", place.address),
