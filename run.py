@@ -14,6 +14,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -33,6 +34,20 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def make_environment() -> None:
+    with TemporaryDirectory() as spare:
+        fits = sys.version_info < (3, 14)
+        try:
+            venv.create(ENVIRONMENT if fits else spare, with_pip=True, symlinks=os.name != "nt")
+        except (subprocess.CalledProcessError, SystemExit):
+            sys.exit("This Python cannot make environments. Run: sudo apt-get install python3-venv")
+        if not fits:
+            say("gensim and fastText have no builds for this Python, so uv will find an older one.")
+            python = Path(spare, PROGRAMS.name, "python")
+            run(python, "-m", "pip", "install", "--quiet", "uv")
+            run(python, "-m", "uv", "venv", "--seed", "--python", ">=3.11,<3.14", ENVIRONMENT)
+
+
 def install_packages(for_tests: bool) -> None:
     """Install the project, unless that was done since its requirements last changed."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
@@ -40,11 +55,8 @@ def install_packages(for_tests: bool) -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     say("Installing Guestlens and its libraries into .venv. This happens once.")
-    if not (ENVIRONMENT / "pyvenv.cfg").exists() or not shutil.which("pip", path=PROGRAMS):
-        try:
-            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        except (subprocess.CalledProcessError, SystemExit):
-            sys.exit("This Python cannot make environments. Run: sudo apt-get install python3-venv")
+    if not shutil.which("pip", path=PROGRAMS):
+        make_environment()
     project = [f"{ROOT}[dev,serve]" if for_tests else str(ROOT)]
     # PyTorch can take gigabytes, so only CI insists on testing the optional neural networks.
     if for_tests and os.environ.get("CI"):
