@@ -67,7 +67,6 @@ def install_packages(for_tests: bool) -> None:
         "pip",
         "install",
         "--quiet",
-        "--no-compile",
         "--editable",
         *project,
         stdout=sys.stderr,
