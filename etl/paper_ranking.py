@@ -19,7 +19,7 @@ from db.progress import Progress, silent
 from db.workspace import Workspace
 from etl.jobs import Snapshot
 from etl.pipeline import refresh
-from etl.rankings import STEPS, evidence_name, place_facts
+from etl.rankings import STEPS, evidence_name
 from etl.results import Arrays, load_models, replace_rows, store_models
 from etl.review_groups import Group, outgrown
 from etl.topic_tables import curve_rows, forget_paper, topic_rows, with_facts, with_ids
@@ -105,7 +105,6 @@ class _Study:
         )
         evidence = Discussion(reviews, topics, matrix).as_published()
         self.models[evidence_name(kind, "stars")] = evidence.to_arrays()
-        self.models[evidence_name(kind, "places")] = place_facts(reviews, evidence.strengths)
         self.rows.append(("topics", topics.assign(weight=evidence.prevalence)))
         self.rows.append(("paper_rankings", Contest(evidence).standings().assign(kind=kind)))
 

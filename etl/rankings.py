@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.ranking.contest import Contest, Evidence, Weights
-from analysis.ranking.criteria import LEAST_POSITIVE_RATING, NOUNS, OTHER
+from analysis.ranking.criteria import NOUNS, OTHER, SIDES
 from analysis.text.language import fold
 from db.errors import GuestlensError
 from db.workspace import Connection, Workspace
-from etl.results import Arrays, load_models
+from etl.results import load_models
 
 STEPS = {"default": "ranking", "paper": "paper_ranking"}
 """Under which step's name each method's evidence is stored."""
@@ -28,6 +28,16 @@ BASIS = (
 TABLE_6_LAMBDAS = (0.1, 0.2, 0.3, 0.4, 0.5)
 _HEAVIEST = 1_000_000
 _DEFINING_TERMS = 4
+_PLACES = """
+    select
+        place_id, name, places.kind, city, price_band, cuisines, mean_rating,
+        coalesce(reviews, 0) as reviews,
+        coalesce(low_stars, 0) as low_stars,
+        coalesce(high_stars, 0) as high_stars
+    from core.places
+    left join results.place_rankings using (place_id)
+    where places.kind = ?
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,47 +157,32 @@ def load_ranking(
     check_choices(method=method, words_only=words_only)
     with workspace.read() as connection:
         models = load_models(connection, STEPS[method])
-        if evidence_name(kind, "places") not in models:
+        arrays = models.get(evidence_name(kind, "words" if words_only else "stars"))
+        if not arrays:
             return None
-        known = connection.sql(
-            "select place_id, name, kind, city, price_band, cuisines"
-            " from core.places where kind = ?",
-            params=[kind],
-        ).df()
-        topics = _topics(connection, method, kind)
-    facts = models[evidence_name(kind, "places")]
-    evidence = Evidence(**models[evidence_name(kind, "words" if words_only else "stars")])
-    memberships = facts.pop("memberships")
-    places = pd.DataFrame({"place_id": evidence.place_ids, **facts})
-    places = places.join(known.set_index("place_id"), on="place_id", how="inner")
-    topics = topics.reindex(pd.Index(evidence.topic_ids, name="topic_id")).reset_index()
-    return Ranking(places, topics.assign(weight=evidence.prevalence), evidence, memberships)
+        known = connection.sql(_PLACES, params=[kind]).df().set_index("place_id")
+        names = _topics(connection, method, kind)
+    evidence = Evidence(**arrays)
+    places = pd.DataFrame({"place_id": evidence.place_ids}).join(known, on="place_id", how="inner")
+    sides = np.array(SIDES)[evidence.is_complaint.astype(int)]
+    topics = pd.DataFrame({"topic_id": evidence.topic_ids, "side": sides}).join(
+        names, on="topic_id"
+    )
+    # While an analysis runs, the topics may be a step ahead of the ranking.
+    topics = topics.fillna({"label": "An earlier topic", "terms": ""})
+    plain = models.get(evidence_name(kind, "plain"), {}).get("memberships", evidence.strengths)
+    return Ranking(places, topics.assign(weight=evidence.prevalence), evidence, plain)
 
 
 def evidence_name(kind: str, part: str) -> str:
     return json.dumps([kind, part])
 
 
-def place_facts(reviews: pd.DataFrame, memberships: np.ndarray) -> Arrays:
-    """What is shown beside a ranking, for each place in the order of their ids."""
-    ratings = reviews["rating_of_5"]
-    table = pd.DataFrame(
-        {
-            "reviews": 1,
-            "low_stars": ratings < LEAST_POSITIVE_RATING,
-            "high_stars": ratings >= LEAST_POSITIVE_RATING,
-        }
-    )
-    places = pd.factorize(reviews["place_id"], sort=True)[0]
-    facts = table.groupby(places).sum().assign(mean_rating=ratings.groupby(places).mean())
-    return {name: facts[name].to_numpy() for name in facts} | {"memberships": memberships}
-
-
 def _topics(connection: Connection, method: str, kind: str) -> pd.DataFrame:
     rows = connection.execute(
         """
         select
-            topic_id, fitted.side, fitted.language, coalesce(name, label),
+            topic_id, fitted.language, coalesce(name, label),
             array_to_string(terms[:?], ', ')
         from results.topics as fitted
         left join own.topics using (topic_id)
@@ -195,8 +190,8 @@ def _topics(connection: Connection, method: str, kind: str) -> pd.DataFrame:
         """,
         [_DEFINING_TERMS, method, kind],
     ).fetchall()
-    rows += [(other, side, None, f"Other {NOUNS[side]}", "") for side, other in OTHER.items()]
-    return pd.DataFrame(rows, columns=["topic_id", "side", "language", "label", "terms"]).set_index(
+    rows += [(other, None, f"Other {NOUNS[side]}", "") for side, other in OTHER.items()]
+    return pd.DataFrame(rows, columns=["topic_id", "language", "label", "terms"]).set_index(
         "topic_id"
     )
 

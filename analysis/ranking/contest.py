@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
+from analysis.ranking.criteria import OTHER
 from analysis.ranking.superiority import crisp_superiority, graded_superiority
 
 Weights = Mapping[str, float]
@@ -90,12 +91,18 @@ class Contest:
         return self._cares(weights) * np.where(self.evidence.is_complaint, -lam, 1 - lam)
 
     def _cares(self, weights: Weights | None) -> np.ndarray:
-        """The weights, scaled so that each side counts as much as without them."""
+        """The weights, scaled so that each side's topics together count as much as without them.
+
+        What is on no topic might be on any, so it is not scaled.
+        """
         evidence = self.evidence
-        cares = np.array([(weights or {}).get(topic, 1.0) for topic in evidence.topic_ids.tolist()])
-        for is_on_side in (~evidence.is_complaint, evidence.is_complaint):
-            total = (cares * evidence.prevalence)[is_on_side].sum()
-            cares[is_on_side] /= total or 1
+        cares = np.array(
+            [(weights or {}).get(topic, 1.0) for topic in evidence.topic_ids.tolist()], float
+        )
+        is_topic = ~np.isin(evidence.topic_ids, list(OTHER.values()))
+        for scaled in (is_topic & ~evidence.is_complaint, is_topic & evidence.is_complaint):
+            if total := (cares * evidence.prevalence)[scaled].sum():
+                cares[scaled] *= evidence.prevalence[scaled].sum() / total
         return cares
 
 

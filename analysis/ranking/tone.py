@@ -17,7 +17,6 @@ from threadpoolctl import threadpool_limits
 from analysis.errors import TooFewReviews
 from analysis.sentiment.fillers import has_made_up_title
 from analysis.text.corpus import DISLIKED, PARTS, TITLE, Corpus
-from analysis.text.tokens import ranges
 
 FEWEST_RATED = 200
 _FOLDS = 3
@@ -52,10 +51,8 @@ class ToneModel:
         """
         columns, tables = _columns(corpus, self.stems), []
         for piece in np.array_split(rows, len(rows) // _REVIEWS_AT_ONCE + 1):
-            bags, reviews = (
-                _bags(corpus, piece, columns, len(self.stems)),
-                corpus.reviews.iloc[piece],
-            )
+            part = corpus.take(piece)
+            bags, reviews = _bags(part, columns, len(self.stems)), part.reviews
             folds = _folds(reviews["place_id" if self.by_place else "review_id"])
             tones = (bags @ self.weights[:-1] + self.weights[-1])[np.arange(len(piece)), folds]
             lifts = tones - np.polyval(self.usual, _ratings(reviews))
@@ -70,13 +67,14 @@ def fit_tone(corpus: Corpus, rows: np.ndarray) -> ToneModel:
     """Learn from the reviews in `rows`, which must be in a random order."""
     too_few = TooFewReviews(f"tone needs {FEWEST_RATED} reviews with words and varied ratings")
     rows = rows[~np.isnan(_ratings(corpus.reviews)[rows])][:_TRAINING_REVIEWS]
+    corpus = corpus.take(rows)
     every_stem = np.array(corpus.tokens.vocabulary.stems, object)
-    bags = _bags(corpus, rows, np.arange(len(every_stem)), len(every_stem))
+    bags = _bags(corpus, np.arange(len(every_stem)), len(every_stem))
     uses = np.bincount(bags.indices // 2, minlength=len(every_stem))
     stems = np.sort(every_stem[uses >= _FEWEST_USES + len(rows) // _REVIEWS_PER_FURTHER_USE])
-    bags = _bags(corpus, rows, _columns(corpus, stems), len(stems))
+    bags = _bags(corpus, _columns(corpus, stems), len(stems))
     has_words = np.diff(bags.indptr) > 0
-    bags, reviews = bags[has_words], corpus.reviews.iloc[rows[has_words]]
+    bags, reviews = bags[has_words], corpus.reviews[has_words]
     ratings = _ratings(reviews)
     if len(ratings) < FEWEST_RATED or not np.ptp(ratings):
         raise too_few
@@ -118,18 +116,17 @@ def _columns(corpus: Corpus, stems: np.ndarray) -> np.ndarray:
     return pd.Index(stems, dtype="str").get_indexer(corpus.tokens.vocabulary.stems)
 
 
-def _bags(corpus: Corpus, rows: np.ndarray, columns: np.ndarray, width: int) -> sparse.csr_array:
+def _bags(corpus: Corpus, columns: np.ndarray, width: int) -> sparse.csr_array:
     """Which terms each review has, scaled to length 1."""
     tokens, vocabulary = corpus.tokens, corpus.tokens.vocabulary
-    texts = rows[:, None] * len(PARTS) + np.arange(len(PARTS))
-    sizes = tokens.offsets[texts + 1] - tokens.offsets[texts]
-    sizes[has_made_up_title(corpus)[rows], TITLE] = 0
-    words = tokens.ids[ranges(tokens.offsets[texts].ravel(), sizes.ravel())]
-    found = np.where(vocabulary.is_term, 2 * columns[vocabulary.stem_ids], -2)[words]
-    found += np.repeat(np.tile(np.arange(len(PARTS)) == DISLIKED, len(rows)), sizes.ravel())
+    shifts = np.zeros((len(corpus), len(PARTS)), np.int32)
+    shifts[:, DISLIKED] = 1
+    shifts[has_made_up_title(corpus), TITLE] = -2 * width
+    found = np.where(vocabulary.is_term, 2 * columns[vocabulary.stem_ids], -2).astype(np.int32)
+    found = found[tokens.ids] + np.repeat(shifts.ravel(), np.diff(tokens.offsets))
     kept = np.flatnonzero(found >= 0)
-    offsets = np.searchsorted(kept, np.append(0, np.cumsum(sizes.sum(axis=1))))
-    bags = sparse.csr_array((np.ones(len(kept)), found[kept], offsets), (len(rows), 2 * width))
+    offsets = np.searchsorted(kept, corpus.review_offsets)
+    bags = sparse.csr_array((np.ones(len(kept)), found[kept], offsets), (len(corpus), 2 * width))
     bags.sum_duplicates()
     lengths = np.diff(bags.indptr)
     bags.data = np.repeat(np.maximum(lengths, 1) ** -0.5, lengths)

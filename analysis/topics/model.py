@@ -19,6 +19,7 @@ from analysis.topics.terms import Reader, Terms, learn_terms
 
 FEWEST_PASSAGES = 25
 _FEWEST_TERMS = 12
+_TRAINING_REVIEWS = 200_000
 _PASSAGES_PER_TOPIC = 12
 _TERMS_PER_TOPIC = 4
 _TERMS_SHOWN = 10
@@ -99,7 +100,7 @@ class Training:
         seed: int = 0,
     ) -> None:
         self.side, self.recipe, self.seed = side, recipe, seed
-        self.passages = passages(corpus, side, rows, most_tokens=recipe.training_tokens)
+        self.passages = passages(corpus, side, rows[:_TRAINING_REVIEWS], recipe.training_tokens)
         too_few = TooFewReviews(f"topics need {FEWEST_PASSAGES} texts with some words in common")
         if len(self.passages) < FEWEST_PASSAGES:
             raise too_few

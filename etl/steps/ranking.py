@@ -8,10 +8,11 @@ import pyarrow as pa
 from scipy import sparse
 
 from analysis.ranking.contest import Contest, Evidence
+from analysis.ranking.criteria import LEAST_POSITIVE_RATING
 from analysis.ranking.memberships import Discussion
 from db.workspace import Connection
 from etl.jobs import Job
-from etl.rankings import evidence_name, place_facts
+from etl.rankings import evidence_name
 from etl.results import Arrays, replace_rows, store_models
 
 # Where no tone could be learnt, sentiment stands in for it: a clear opinion is near 5 or 2 stars.
@@ -96,14 +97,28 @@ def _rank(kind: str, discussion: Discussion) -> _Ranked:
     memberships = discussion.memberships().astype(np.float32)
     contest, words = Contest(evidence), Contest(by_words).standings()
     standings = contest.standings().drop(columns=["praise", "complaints"])
+    standings = standings.assign(kind=kind, words_rank=words["rank"], words_score=words["score"])
     return _Ranked(
         {
-            evidence_name(kind, "places"): place_facts(reviews, memberships),
+            evidence_name(kind, "plain"): {"memberships": memberships},
             evidence_name(kind, "stars"): evidence.to_arrays(),
             evidence_name(kind, "words"): by_words.to_arrays(),
         },
-        standings.assign(kind=kind, words_rank=words["rank"], words_score=words["score"]),
+        standings.join(_counts(reviews), on="place_id"),
         _place_topics(evidence, memberships, contest.contributions()),
+    )
+
+
+def _counts(reviews: pd.DataFrame) -> pd.DataFrame:
+    ratings = reviews["rating_of_5"]
+    by_place = reviews.assign(
+        low=ratings < LEAST_POSITIVE_RATING, high=ratings >= LEAST_POSITIVE_RATING
+    ).groupby("place_id")
+    return by_place.agg(
+        reviews=("low", "size"),
+        low_stars=("low", "sum"),
+        high_stars=("high", "sum"),
+        mean_rating=("rating_of_5", "mean"),
     )
 
 

@@ -6,6 +6,9 @@
 -- has_enough_reviews: False where its reviews count as fewer than five recent ones.
 -- words_rank: Its rank by its reviews' words alone.
 -- words_score: Its score by its reviews' words alone.
+-- reviews: Its reviews with a rating or an opinion.
+-- mean_rating: Their plain mean rating, from 1 to 5.
 select
-    place_id, rank, score, kind, best_rank, worst_rank, has_enough_reviews, words_rank, words_score
+    place_id, rank, score, kind, best_rank, worst_rank, has_enough_reviews, words_rank,
+    words_score, reviews, mean_rating
 from results.place_rankings

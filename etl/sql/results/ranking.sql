@@ -15,8 +15,12 @@ create table results.place_rankings (
     best_rank integer not null,
     worst_rank integer not null,
     has_enough_reviews boolean not null,
-    words_rank integer,
-    words_score double
+    words_rank integer not null,
+    words_score double not null,
+    reviews integer not null,
+    low_stars integer not null,
+    high_stars integer not null,
+    mean_rating double
 );
 
 create table results.review_tones (

@@ -92,11 +92,10 @@ def test_the_papers_method_filters_searches_once_and_stores(workspace, store, qu
     store([Observation(invent("small", 1, 0.5)[0].place, long)])
     run_paper(workspace, most_reviews=70)
     ranking = load_ranking(workspace, "hotel", method="paper")
-    assert dict(ranking.table()[["name", "reviews"]].to_numpy()) == {
-        "Hotel small": 12,
-        **{f"Hotel {name}": 70 for name in ("best", "pool", "metro", "worst")},
-    }
+    counted = dict(zip(ranking.evidence.place_ids, ranking.evidence.review_weights, strict=True))
+    assert counted == {"test:small": 12, **{f"test:{it.place.place_id}": 70 for it in town}}
     six = ranking.by_lambda()
+    assert sorted(six["low_stars"] + six["high_stars"]) == [13, 80, 80, 80, 80]
     assert six["lambda_0.5"].tolist() == ranking.table()["rank"].tolist()
     assert six.set_index("name")["star_rank"][["Hotel best", "Hotel worst"]].tolist() == [1, 5]
     assert query("select side, count(*) from paper_topics group by all order by side") == query(
