@@ -18,11 +18,13 @@ from db.workspace import Workspace
 from etl.evaluations import store_evaluation
 from etl.loading import load_inbox
 from etl.paper_ranking import run_paper
-from etl.pipeline import refresh
+from etl.pipeline import STEPS, refresh
 from etl.rankings import load_ranking
 from etl.warehouse import rebuild
 
 _FEWEST_PLACES = 5
+# The other steps are marked as done.
+_STEPS_NEEDED = ("cleaning", "sentiment", "topics", "tone", "ranking")
 _OUTCOMES = """
     with rated as (
         select place_id, kind, review_date, rating_of_5
@@ -107,6 +109,10 @@ def _as_of(workspace: Workspace, folder: Path, cuts: pd.DataFrame) -> Workspace:
             )
         """)
         rebuild(connection)
+        connection.execute(
+            "insert into results.steps select unnest(?::varchar[]), revision, [] from meta.state",
+            [[step for step in STEPS if step not in _STEPS_NEEDED]],
+        )
     return copy
 
 

@@ -2,51 +2,49 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from analysis.ranking.criteria import POSITIVE
 from analysis.topics.model import TopicModel, Training
 
 _QUOTES_PER_TOPIC = 5
-_PASSAGES_READ = 8_000
 _CANDIDATES_PER_TOPIC = 40
-_TOKENS = (5, 35)
+_TOKENS_READ = 400_000
+_SHORTEST, _LONGEST = 5, 35
 _TOP_TERMS = 25
 # A sentence that is long only for saying other things too should not win.
 _PADDING_TOKENS = 20
 
 
 def example_quotes(model: TopicModel, training: Training) -> pd.DataFrame:
-    """For each `topic`, best first: a `quote` and its `review_id`, each from a different review."""
+    """For each `topic`, by `position`: a `quote` and its `review_id`, no review twice."""
     passages = training.passages
-    read = passages.offsets[min(_PASSAGES_READ, len(passages))]
-    tokens = passages.tokens.take(np.arange(np.searchsorted(passages.tokens.offsets, read)))
+    tokens = passages.tokens.take(np.flatnonzero(passages.tokens.offsets[:-1] < _TOKENS_READ))
     bounds = tokens.sentence_offsets()
-    sizes, reviews = np.diff(bounds), passages.reviews.iloc[passages.owners(bounds[:-1])]
+    sizes, owners = np.diff(bounds), passages.owners(bounds[:-1])
     positions, terms = training.reader.find(tokens)
-    sentences = np.searchsorted(bounds, positions, side="right") - 1
-    sentences, terms = np.unique([sentences, terms], axis=1)
+    has_term = sparse.csr_array(
+        (np.ones(len(terms), bool), terms, np.searchsorted(positions, bounds)),
+        (len(sizes), len(model.phi)),
+    )
+    has_term.sum_duplicates()
 
+    # A term speaks for a topic if it is common in it and rare in the others.
+    is_top = model.phi >= np.sort(model.phi, axis=0)[-_TOP_TERMS:][0]
+    worth = is_top * model.phi**1.25 / model.lda.phi.sum(axis=1, keepdims=True)
     # A three-star review praises as well, so quotes come from the plainest reviews.
-    ratings = reviews["rating_of_5"].to_numpy(float, na_value=3.0)
-    plainness = (ratings if training.side == POSITIVE else 6 - ratings) + 1
-    fitness = plainness * ((sizes >= _TOKENS[0]) & (sizes <= _TOKENS[1]))
-    tables = []
-    for topic, chances in enumerate(model.phi.T):
-        is_top = chances >= np.sort(chances)[-_TOP_TERMS:][0]
-        worth = is_top * chances**1.25 / model.lda.phi.sum(axis=1)
-        scores = np.bincount(sentences, worth[terms], len(sizes)) / (sizes + _PADDING_TOKENS)
-        scores *= fitness
-        best = np.argsort(-scores, kind="stable")[:_CANDIDATES_PER_TOPIC]
-        best = best[scores[best] > 0]
-        quotes = [text.strip() for text in tokens.quotes(bounds[best], bounds[best + 1] - 1)]
-        found = pd.DataFrame(
-            {
-                "topic": topic,
-                "review_id": reviews["review_id"].array[best],
-                "quote": pd.array(quotes, "str"),
-            }
-        )
-        found = found[~found["quote"].str.endswith(("...", "…"))]
-        found = found.drop_duplicates("review_id").drop_duplicates("quote").head(_QUOTES_PER_TOPIC)
-        tables.append(found.assign(position=np.arange(1, len(found) + 1)))
-    return pd.concat(tables, ignore_index=True)
+    ratings = passages.reviews["rating_of_5"].to_numpy(float, na_value=3.0)[owners]
+    plainness = 1 + (ratings if training.side == POSITIVE else 6 - ratings)
+    fitness = plainness * ((sizes >= _SHORTEST) & (sizes <= _LONGEST)) / (sizes + _PADDING_TOKENS)
+    scores = (has_term @ worth).T * fitness
+
+    best = np.argsort(-scores, kind="stable")[:, :_CANDIDATES_PER_TOPIC]
+    topics, places = np.nonzero(np.take_along_axis(scores, best, axis=1))
+    best = best[topics, places]
+    quotes = pd.Series(tokens.quotes(bounds[best], bounds[best + 1] - 1), dtype="str").str.strip()
+    review_ids = passages.reviews["review_id"].array[owners[best]]
+    found = pd.DataFrame({"topic": topics, "review_id": review_ids, "quote": quotes})
+    found = found[~quotes.str.endswith(("...", "…"))]
+    found = found.drop_duplicates(["topic", "review_id"]).drop_duplicates(["topic", "quote"])
+    found["position"] = found.groupby("topic").cumcount() + 1
+    return found[found["position"] <= _QUOTES_PER_TOPIC]
