@@ -19,7 +19,7 @@ from os import environ
 from pathlib import Path
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
-ROUNDS = 3
+ROUNDS, SECONDS_TO_LOOK = 3, 4
 
 
 class Stopwatch:
@@ -105,11 +105,13 @@ def measure(folder: Path, launched: float) -> None:
     watch.wait("start", lambda: watch.desk.page and watch.desk.page.presented)
     state = watch.desk.state
     print(f"A usable window on {state.contents.reviews:,} reviews: {time.time() - launched:.2f} s")
+    looked = time.perf_counter() + SECONDS_TO_LOOK
+    watch.wait("look", lambda: time.perf_counter() > looked)
+    print(f"Longest stall while the first page is looked at: {1000 * watch.stalls['look']:.0f} ms")
     for _ in range(ROUNDS):
         watch.tour()
     watch.report("At rest")
-    state.collect("Demo", "crawl", None, {})
-    [crawl] = state.listed_jobs
+    crawl = state.collect("Demo", "crawl", None, {})
     while crawl.active:
         watch.tour()
     watch.report("During a crawl")
@@ -129,6 +131,9 @@ def main() -> None:
             subprocess.run([*command, "analyse"], check=True, capture_output=True)
         else:
             subprocess.run([*command, "import", str(CORPORA)], check=True)
+        # An installed program starts from compiled modules.
+        environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        subprocess.run([sys.executable, "-c", "import gui.window, etl.rankings"], check=True)
         again = [
             sys.executable,
             "-m",

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from etl.warehouse import prepare
 from gui import theme
-from gui.navigation import DESTINATIONS, Sidebar, sidebar_button
+from gui.navigation import DESTINATIONS, Sidebar, first_page, sidebar_button
 from gui.pages.page import Page
 from gui.queries.extract import Extract
 from gui.queries.places import Contents, contents
@@ -21,6 +21,7 @@ from gui.widgets.cards import Notice
 from gui.widgets.filter_bar import FilterBar
 from gui.widgets.import_dialog import ImportDialog
 from gui.wording import as_html
+from gui.work.job import Job
 from gui.work.loader import Loader
 from gui.work.watched_folder import WatchedFolder
 from gui.workspaces import WorkspaceMenu, note_opened
@@ -75,6 +76,7 @@ class Desk(QWidget):
         state.navigated.connect(self._go)
         state.outdated.connect(self._outdate)
         state.failed.connect(self.problem.say)
+        state.job_started.connect(self._mind)
         state.told.connect(self.problem.say)
         state.watcher.written.connect(self._follow)
         state.watcher.held_up.connect(self._hold_up)
@@ -122,7 +124,7 @@ class Desk(QWidget):
         if remembered.get("page") in offered or (remembered.get("page") == "place" and held.kinds):
             self._show(remembered["page"], remembered["target"])
         else:
-            self._show_first(offered)
+            self._show(*first_page(self.state.contents))
         self.state.watcher.start(found[0].stamp)
         note_opened(self.state.workspace.folder)
         self.setAcceptDrops(True)
@@ -142,13 +144,7 @@ class Desk(QWidget):
         self._outdate(by_user=False)
         if self.current not in offered and not (self.current == "place" and found[1].kinds):
             self._history.clear()
-            self._show_first(offered)
-
-    def _show_first(self, offered: list[str]) -> None:
-        if only_place := self.state.contents.only_place:
-            self._show("place", only_place)
-        else:
-            self._show(offered[0], None)
+            self._show(*first_page(self.state.contents))
 
     def _outdate(self, by_user: bool = True) -> None:
         for page in self.pages.values():
@@ -179,6 +175,13 @@ class Desk(QWidget):
         self.filters.setVisible(page.filtered)
         self.back.setEnabled(bool(self._history))
         self._note_work(key, not page.loader.idle)
+
+    def _mind(self, job: Job) -> None:
+        """A crawl or an import that fails says so itself on the Collect page."""
+        if job in self.state.listed_jobs:
+            job.failed.connect(
+                lambda why: self.problem.say("" if self.current == "collect" else why)
+            )
 
     def _note_work(self, key: str, working: bool) -> None:
         if key == self.current:

@@ -1,6 +1,7 @@
 """Starting the app."""
 
 import gc
+import importlib
 import logging
 import signal
 import sys
@@ -13,6 +14,10 @@ from gui.display import require_display
 
 if TYPE_CHECKING:
     from gui.window import Window
+
+
+_MILLISECONDS_TO_FIRST_PAGE = 1500
+_NEEDED_LATER = ("etl.rankings", "analysis.sentiment.reading", "analysis.sentiment.starter")
 
 
 def run_app(folder: Path | None) -> int:
@@ -39,9 +44,11 @@ def open_window(folder: Path | None) -> "Window":
         checked.result()
 
     from pyqtgraph.util.garbage_collector import GarbageCollector
+    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from gui.window import Window
+    from gui.work.loader import Loader
 
     # Painting gives up the interpreter's lock at every call into Qt, and must get it back quickly.
     sys.setswitchinterval(0.0005)
@@ -52,4 +59,14 @@ def open_window(folder: Path | None) -> "Window":
     application.setProperty("collector", GarbageCollector())
     window = Window(folder)
     window.show()
+    QTimer.singleShot(_MILLISECONDS_TO_FIRST_PAGE, lambda: Loader(window).load(_warm_up, bool))
     return window
+
+
+def _warm_up() -> None:
+    """Load what other pages need while the user looks at the first."""
+    from gui.charts.world import outlines
+
+    outlines()
+    for name in _NEEDED_LATER:
+        importlib.import_module(name)

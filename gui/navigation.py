@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from gui import theme
 from gui.pages.page import Page
+from gui.queries.places import Contents
 from gui.state import State
 from gui.widgets.basics import button, column, label, row
 
@@ -55,6 +56,13 @@ def listing_of(kind: str) -> str:
     return kind if kind in ("hotel", "restaurant") else "other"
 
 
+def first_page(held: Contents) -> tuple[str, str | None]:
+    """Where to begin: at the only place there is, or at the longest list."""
+    if held.only_place:
+        return "place", held.only_place
+    return (listing_of(next(iter(held.kinds))) if held.kinds else "start"), None
+
+
 def sidebar_button(text: str, icon: str) -> QPushButton:
     result = button(f"  {text}")
     result.setIcon(theme.icon(icon, _ON_SIDEBAR))
@@ -94,7 +102,7 @@ class Sidebar(QFrame):
                 entry.setVisible(shown)
             if shown:
                 offered.append(key)
-                entry.setShortcut(QKeySequence(f"Ctrl+{len(offered) % 10}"))
+                entry.setShortcut(QKeySequence(f"Ctrl+{len(offered)}" if len(offered) < 10 else ""))
                 entry.setToolTip(entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
         return offered
 

@@ -92,13 +92,14 @@ class State(QObject):
         job = Job(self, title, target, self.workspace.folder, *arguments, grace=grace)
         if listed:
             self.listed_jobs.append(job)
-        self._track(job, quiet)
+        self._track(job, quiet or listed)
         return job
 
-    def collect(self, title: str, task: str, *arguments: Any) -> None:
+    def collect(self, title: str, task: str, *arguments: Any) -> Job:
         """Start a crawl or an import, and turn to where its progress shows."""
-        self.start(title, task, *arguments, grace=20, listed=True)
+        job = self.start(title, task, *arguments, grace=20, listed=True)
         self.go("collect")
+        return job
 
     def change(self, title: str, function: str, *arguments: Any, **options: Any) -> Job:
         """Call `function` ("module:name") on the workspace, in a process that may wait its turn."""

@@ -34,7 +34,11 @@ class Window(QMainWindow):
         self.desk.state.workspace_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
         self.desk.state.demo_chosen.connect(self._open_demo, Qt.ConnectionType.QueuedConnection)
         self.setCentralWidget(self.desk)
-        self.setWindowTitle(f"{self.desk.state.workspace.folder.name} – Guestlens")
+        folder = self.desk.state.workspace.folder
+        is_demo = folder == default_folder("demo").resolve()
+        self.setWindowTitle(
+            f"{'Demo, with invented reviews' if is_demo else folder.name} – Guestlens"
+        )
 
     def _switch(self, folder: Path) -> None:
         self.desk.leave()
@@ -45,5 +49,8 @@ class Window(QMainWindow):
         self.desk.opened.connect(self._fill_demo)
 
     def _fill_demo(self) -> None:
-        if not self.desk.state.contents.reviews:
-            self.desk.state.collect("Demo", "crawl", None, {})
+        state = self.desk.state
+        if not state.contents.reviews or state.recall("demo_unfinished"):
+            state.remember("demo_unfinished", True)
+            job = state.collect("Demo", "crawl", None, {})
+            job.succeeded.connect(lambda: state.remember("demo_unfinished", False))

@@ -4,6 +4,7 @@ import html
 from datetime import date
 
 TOO_FEW = "too few to say"
+POLARITIES = {"positive": "Positive", "negative": "Negative", "neutral": "No opinion"}
 SIDES = {"positive": "Praise", "negative": "Complaint"}
 TRAVELLERS = {
     "business": "Business",
@@ -12,7 +13,7 @@ TRAVELLERS = {
     "friends": "Friends and groups",
     "solo": "Solo travellers",
 }
-_SOURCES = {"booking": "Booking.com", "tripadvisor": "Tripadvisor"}
+_SOURCES = {"booking": "Booking.com", "tripadvisor": "Tripadvisor", "file": "Your file"}
 
 
 def capitalised(text: str) -> str:

@@ -15,7 +15,7 @@ from gui.charts.world import CREDIT, Land, polygon, project
 from gui.queries.districts import District
 from gui.queries.scope import Row
 from gui.queries.shares import Share
-from gui.widgets.cells import share_in_words
+from gui.widgets.cells import in_words
 from gui.wording import TOO_FEW, percent
 
 _MOST_LABELS = 25
@@ -138,7 +138,7 @@ class MapChart(Chart):
         painter.drawText(inner.adjusted(bar.width() + 6, 0, 0, 0), bottom, f"{kilometres:,g} km")
 
     def _mark(self, row: Row, x: float, y: float) -> Mark:
-        return Mark(x, y, f"{_title(row)}\n{share_in_words(row['share'])}", row)
+        return Mark(x, y, f"{_title(row)}\n{in_words(row['share'])}", row)
 
     def _draw_dots(self, rows: list[Row], points: np.ndarray, scale: _Scale) -> list[int]:
         reviews = np.array([row["reviews"] for row in rows])

@@ -1,4 +1,4 @@
-"""The positive share over time: one series with its uncertainty and volume, or several."""
+"""A share or the mean rating over time: one series with its uncertainty and volume, or several."""
 
 import math
 from datetime import date
@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 
 from gui import theme
 from gui.charts.chart import Chart, Mark
+from gui.queries.shares import Mean
 from gui.queries.timeline import Period, Series
-from gui.widgets.cells import share_in_words
-from gui.wording import capitalised
+from gui.widgets.cells import in_words
 
 _LABEL_PIXELS = 80
 
@@ -55,6 +55,12 @@ def _ticks(shares: list[float], *, to_the_top: bool) -> list[float]:
     ]
 
 
+def _rating_ticks(ratings: list[float]) -> list[float]:
+    low = min([*ratings, 3.5])
+    step = 0.5 if low >= 2.5 else 1
+    return list(np.arange(low // step * step, 5.01, step))
+
+
 class TimeChart(Chart):
     """A click emits the series' name and the period."""
 
@@ -72,13 +78,20 @@ class TimeChart(Chart):
             return
         self.begin()
         alone, colours = not named, theme.current().series
-        sure = [period.share for period in periods if period.share.value is not None]
+        sure = [period.estimate for period in periods if period.estimate.value is not None]
         heights = [
             each for share in sure for each in (share.interval if alone else [share.value or 0])
         ]
-        ticks = _ticks(heights, to_the_top=self._measured == "positive")
+        rated = isinstance(periods[0].estimate, Mean)
+        ticks = (
+            _rating_ticks(heights)
+            if rated
+            else _ticks(heights, to_the_top=self._measured == "positive")
+        )
         floor, top = ticks[0], ticks[-1]
-        self.getPlotItem().getAxis("left").setTicks([[(y, f"{y:.0%}") for y in ticks]])
+        self.getPlotItem().getAxis("left").setTicks(
+            [[(y, f"{y:.1f}" if rated else f"{y:.0%}") for y in ticks]]
+        )
         for tick in ticks:
             self.rule(tick)
         bottom = floor - (top - floor) * (0.24 if alone else 0.04)
@@ -89,15 +102,17 @@ class TimeChart(Chart):
             marks += [
                 self._mark(name, period, bottom, alone)
                 for period in series[name]
-                if alone or period.share.value is not None
+                if alone or period.estimate.value is not None
             ]
         if alone:
             self._draw_volume(periods, bottom, 0.8 * (floor - bottom))
         if not sure:
-            self.message.setText(f"Too few {self._counted}s in any {periods[0].unit} to say.")
+            few = f"Too few {self._counted}s in any {periods[0].unit} to say."
+            judged = any(period.estimate.count for period in periods)
+            self.message.setText(few if judged else "No opinions have been read in these yet.")
             self.message.show()
         self.name_series([] if alone else lines)
-        self.table = tabulate(series, self._measured)
+        self.table = tabulate(series)
         x = (
             min(period.start for period in periods).toordinal() - 2,
             max(period.end for period in periods).toordinal() + 3,
@@ -113,17 +128,17 @@ class TimeChart(Chart):
 
     def _mark(self, name: str, period: Period, bottom: float, alone: bool) -> Mark:
         heading = period.name if alone else f"{name}, {period.name}"
-        tip = f"{heading}\n{share_in_words(period.share, self._counted, self._measured)}"
-        height = bottom if period.share.value is None else period.share.value
+        tip = f"{heading}\n{in_words(period.estimate, self._counted, self._measured)}"
+        height = bottom if period.estimate.value is None else period.estimate.value
         return Mark(_middle(period), height, tip, (name, period))
 
     def _draw_line(self, periods: list[Period], colour: str, *, band: bool) -> None:
-        sure = [period for period in periods if period.share.value is not None]
+        sure = [period for period in periods if period.estimate.value is not None]
         if not sure:
             return
-        x, y = np.array([(_middle(period), period.share.value) for period in sure]).T
+        x, y = np.array([(_middle(period), period.estimate.value) for period in sure]).T
         if band:
-            low, high = np.array([period.share.interval for period in sure]).T
+            low, high = np.array([period.estimate.interval for period in sure]).T
             if len(sure) == 1:
                 self.plot(
                     [x[0], x[0]], [low[0], high[0]], pen=self.line_pen(theme.faded(colour, 0.2), 8)
@@ -153,13 +168,16 @@ class TimeChart(Chart):
         self.addItem(bars)
 
 
-def tabulate(series: Series, measured: str = "positive") -> dict[str, list]:
+def tabulate(series: Series) -> dict[str, list]:
     pairs = [(name, period) for name, periods in series.items() for period in periods]
+    estimates = [period.estimate for _, period in pairs]
+    ranges = [(None, None) if each.value is None else each.interval for each in estimates]
     return {
         "Series": [name for name, _ in pairs],
         "From": [period.start for _, period in pairs],
         "To": [period.end for _, period in pairs],
-        capitalised(measured): [period.share.positive for _, period in pairs],
-        "Out of": [period.share.count for _, period in pairs],
-        "Share": [period.share.value for _, period in pairs],
+        "Based on": [period.estimate.count for _, period in pairs],
+        "Value": [period.estimate.value for _, period in pairs],
+        "Likely from": [low for low, _ in ranges],
+        "Likely to": [high for _, high in ranges],
     }

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar, QPushButton, QTabWidget
 
 from gui.charts.timeline import TimeChart
+from gui.navigation import first_page
 from gui.pages.page import Page, Reading
 from gui.queries.intake import Intake, intake
 from gui.queries.scope import Scope, Selection
@@ -47,7 +48,7 @@ _DOUBLES = (
 class JobView(QFrame):
     """A crawl or an import: what it is doing or how it ended, and its controls."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, state: State, job: Job) -> None:
         super().__init__()
         self.setObjectName("card")
         self.job = job
@@ -55,10 +56,13 @@ class JobView(QFrame):
         self.pause = button("Pause", job.pause)
         self.resume = button("Resume", job.resume, "primary")
         self.stop = button("Stop", job.cancel)
+        self.results = button(
+            "See the results", lambda: state.go(*first_page(state.contents)), "primary"
+        )
         self._dismiss = icon_button("Dismiss", "close", self.hide)
         self._moving = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self._moving.setFixedWidth(90)
-        controls = (self._moving, self.pause, self.resume, self.stop, self._dismiss)
+        controls = (self._moving, self.pause, self.resume, self.stop, self.results, self._dismiss)
         self.setLayout(
             row(label(job.title, "strong"), (self.message, 1), *controls, gap=12, margin=12)
         )
@@ -73,6 +77,7 @@ class JobView(QFrame):
         self.pause.setVisible(status == "running")
         self.resume.setVisible(status == "paused")
         self.stop.setVisible(status in ("running", "paused"))
+        self.results.setVisible(status == "done")
         self._dismiss.setVisible(not self.job.active)
 
 
@@ -140,6 +145,8 @@ class CollectPage(Page):
         self.doubles.present(found.doubles, "No two places look like the same one.")
         doubled = f" ({len(found.doubles)})" if found.doubles else ""
         self.tabs.setTabText(3, self.doubles.accessibleName() + doubled)
+        if not self.presented and found.imports and not found.coverage:
+            self.tabs.setCurrentIndex(1)
         self.fetch.setEnabled(any(each["missing"] for each in found.coverage))
         self._enable_actions()
 
@@ -158,7 +165,7 @@ class CollectPage(Page):
         for view in self.jobs:
             if not view.job.active:
                 view.hide()
-        self.jobs.append(JobView(job))
+        self.jobs.append(JobView(self.state, job))
         self._job_list.addWidget(self.jobs[-1])
 
     def _show_watch(self) -> None:

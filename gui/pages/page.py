@@ -29,6 +29,8 @@ class Page(QScrollArea):
         self.presented = 0
         self.section = ""
         """The sidebar's entry that the page belongs under, if it has none of its own."""
+        self._sheet = QWidget()
+        self._sheet.setObjectName("sheet")
         self.title = Line(title, "title")
         self.subtitle = Line(role="muted")
         self.loader = self.another_loader()
@@ -48,16 +50,16 @@ class Page(QScrollArea):
         heading = row((column(self.title, self.subtitle, gap=0), 1), *tools)
         layout = column(heading, *parts, gap=12)
         layout.setContentsMargins(20, 14, 20, 16)
-        sheet = QWidget()
-        sheet.setObjectName("sheet")
-        sheet.setLayout(layout)
-        self.setWidget(sheet)
+        self._sheet.setLayout(layout)
+        self.setWidget(self._sheet)
 
     def enter(self, target: Any) -> None:
         """Turn to `target`, such as a place's id."""
         if target != self.target:
             self.target, self.stale = target, True
             self.verticalScrollBar().setValue(0)
+            # What it shows now is of something else, and must not pass for the new target's.
+            self._sheet.hide()
 
     def reload(self, outdates: bool = True) -> None:
         self.stale = False
@@ -90,4 +92,5 @@ class Page(QScrollArea):
 
     def _take(self, data: Any) -> None:
         self.present(data)
+        self._sheet.show()
         self.presented += 1

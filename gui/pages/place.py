@@ -9,7 +9,8 @@ from gui.queries.places import describe
 from gui.queries.scope import Row, Scope, Selection
 from gui.queries.shares import ENOUGH
 from gui.state import State
-from gui.widgets.basics import button, columns, icon_button, label, row, with_menu
+from gui.widgets.advice import Advice
+from gui.widgets.basics import button, column, columns, holding, icon_button, label, row, with_menu
 from gui.widgets.cards import Card, Notice, Tile
 from gui.widgets.dialog import confirm
 from gui.widgets.exports import report_button
@@ -34,6 +35,7 @@ class PlacePage(Page):
         self.notes = Notice()
         self.remarks = label(role="muted", wrap=True)
         self.view = view = SummaryView(state)
+        self.advice = Advice(state)
         self.rank = Tile(lambda: state.go("ranking", (self._kind, self.target)))
         self.useful, self.to_answer = (
             ReviewList(lambda: ReviewView(state, 260, with_place=False)) for _ in range(2)
@@ -56,12 +58,13 @@ class PlacePage(Page):
         useful_card.tools.addWidget(self.all_reviews)
         answer_card = Card("Newest negative reviews without a reply", (self.to_answer, 1))
         answer_card.tools.addWidget(self.all_to_answer)
+        beside_aspects = column((view.aspect_card, 1), view.travellers_card, gap=12)
         self.lay_out(
             self.notes,
             row(view.positive, view.rating, view.reviews, self.rank, view.answered, gap=12),
-            columns((view.chart_card, 1), (view.extremes_card, 1)),
-            columns((view.aspects_card, 1), (view.aspect_card, 1)),
-            view.travellers_card,
+            columns((view.chart_card, 1), (self.advice.fixes_card, 1)),
+            columns((view.aspects_card, 1), (holding(beside_aspects), 1)),
+            columns((view.extremes_card, 1), (self.advice.changes_card, 1)),
             columns((useful_card, 1), (answer_card, 1)),
             self.remarks,
             None,
@@ -76,13 +79,14 @@ class PlacePage(Page):
         facts, summary = place.facts, place.summary
         self._scope, self._kind = summary.scope, facts["kind"]
         self.section = listing_of(self._kind)
-        self.remarks.setText("\n".join(self.state.contents.notes))
+        self.remarks.setText("\n".join(self.state.contents.notes()))
         self.state.place_id = facts["place_id"]
         self.more.menu().actions()[1].setVisible(len(facts["sources"]) > 1)
         self.title.setText(facts["name"])
         self.subtitle.setText(describe(facts))
         self.notes.say(_caveat(summary.reviews))
         self.view.present(summary)
+        self.advice.present(place)
         self.rank.present(rank_figure(facts))
         place_id, scope = facts["place_id"], summary.scope
         self.read(

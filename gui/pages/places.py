@@ -76,8 +76,8 @@ class PlacesPage(Page):
 
     def present(self, places: list[Row]) -> None:
         self._places = places
-        self.notes.setText(" ".join(self.state.contents.notes))
-        self.notes.setVisible(bool(self.state.contents.notes))
+        self.notes.setText(" ".join(self.state.contents.notes()))
+        self.notes.setVisible(bool(self.state.contents.notes()))
         held = {
             key: sorted({value for place in places for value in _values(place, key)})
             for key in (*_FACETS, "source")

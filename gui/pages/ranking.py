@@ -178,9 +178,11 @@ class RankingPage(Page):
         )
 
     def _show(self, found: Standings) -> None:
-        self.subtitle.setText(count_of(len(found.places), self.kind.value or "place"))
-        notes = " ".join(self.state.contents.notes)
-        self.table.present(found.places, f"No place is ranked here yet. {notes}")
+        self.subtitle.setText(
+            count_of(len(self._rivals.places) if self._rivals else 0, self.kind.value or "place")
+        )
+        notes = " ".join(self.state.contents.notes("ranking"))
+        self.table.present(found.places, f"A ranking needs two or more analysed places. {notes}")
         self.heat_map.present(found.heat_places, found.heat_topics, found.heat)
         self._chosen = found.chosen
         self.reasons.present(found.reasons)

@@ -4,26 +4,26 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QPushButton, QScrollArea
+from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from analysis.aspects.lexicon import aspect_label
 from gui.pages.page import Page, Reading
-from gui.queries.reviews import ORDERS, Found, find_reviews
+from gui.queries.reviews import ONLY, ORDERS, Found, find_reviews, telling_words
 from gui.queries.scope import Scope, Selection
 from gui.state import State
-from gui.widgets.basics import Choice, button, field, label, literal, row
+from gui.widgets.basics import Choice, button, field, label, literal, markup, row
 from gui.widgets.cards import Card
 from gui.widgets.review_list import ReviewList, ReviewView
-from gui.wording import TRAVELLERS, count_of, period
+from gui.widgets.review_text import key_to_marks
+from gui.wording import POLARITIES, TRAVELLERS, count_of, period
 
 _PER_PAGE = 15
-_MENTIONS = {
-    "positive": "compliment",
-    "negative": "complaint",
-    "neutral": "remark",
-    None: "opinion",
+_ABOUT = {
+    "positive": "praise for",
+    "negative": "complaints about",
+    "neutral": "remarks on",
+    None: "opinions on",
 }
-_POLARITIES = (("positive", "Positive"), ("negative", "Negative"), ("neutral", "No opinion"))
 
 
 class ReviewsPage(Page):
@@ -31,6 +31,7 @@ class ReviewsPage(Page):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Reviews")
+        self._explaining = self.another_loader()
         self._first = 0
         self._shown_first = 0
         self._asked: Selection | None = None
@@ -41,11 +42,11 @@ class ReviewsPage(Page):
         self._typing.timeout.connect(self.reload)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.aspect = Choice("Aspect", "All aspects")
-        self.polarity = Choice("Opinion", "Any opinion", _POLARITIES)
+        self.polarity = Choice("Opinion", "Any opinion", POLARITIES.items())
         self.order = Choice("Order", options=[(order, order) for order in ORDERS])
-        self.unanswered = QCheckBox("No reply")
-        self.unanswered.clicked.connect(lambda: self.reload())
-        for choice in (self.aspect, self.polarity, self.order):
+        self.only = Choice("Only some reviews", "Any review", ((key, key) for key in ONLY))
+        for choice in (self.aspect, self.polarity, self.only, self.order):
+            choice.setMaximumWidth(170)
             choice.chosen.connect(self.reload)
         self.chips = {
             name: button("", partial(self._drop, name), "chip")
@@ -59,20 +60,23 @@ class ReviewsPage(Page):
         self.list.setObjectName("paper")
         self.list.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.position = label(role="muted")
+        self._key = markup()
+        self._key.setWordWrap(False)
         self.previous = button("Previous", lambda: self._turn(-1))
         self.next = button("Next", lambda: self._turn(1))
         card = Card(
             "",
-            row((self.search, 1), self.aspect, self.polarity, self.unanswered, self.order),
+            row((self.search, 1), self.aspect, self.polarity, self.only, self.order),
             row(*self.chips.values(), None),
             (self._scroller, 1),
-            row(self.position, None, self.previous, self.next),
+            row(self.position, None, self._key, None, self.previous, self.next),
         )
         self.lay_out((card, 1))
 
     def enter(self, target: Selection | None) -> None:
         if target is self.target and self._asked:
             return
+        super().enter(target)
         self.target, self.stale = target, True
         chosen, bar = target or Selection(self.state.scope), self.state.scope
         scope = chosen.scope
@@ -92,7 +96,7 @@ class ReviewsPage(Page):
         self.aspect.choose(chosen.aspect)
         self.polarity.choose(chosen.polarity)
         self.order.choose(chosen.order)
-        self.unanswered.setChecked(chosen.unanswered)
+        self.only.choose(chosen.only)
         self.search.setText(chosen.words)
 
     def reading(self) -> Reading:
@@ -106,7 +110,7 @@ class ReviewsPage(Page):
             self.aspect.value,
             self.polarity.value,
             self._topic,
-            self.unanswered.isChecked(),
+            self.only.value,
             self.search.text(),
             self.order.value,
         )
@@ -119,12 +123,16 @@ class ReviewsPage(Page):
         assert self._asked
         counted = count_of(found.total, "review")
         if aspect := self._asked.aspect:
-            mentions = count_of(found.mentions, _MENTIONS[self._asked.polarity])
-            counted = f"{mentions} about {aspect_label(aspect)}, in {counted}"
+            counted += f" with {_ABOUT[self._asked.polarity]} {aspect_label(aspect)}"
         self.subtitle.setText(counted)
         self.list.present(found.reviews, "No review matches. Try fewer words or filters.")
+        ids = [review["review_id"] for review in found.reviews]
+        self._explaining.cancel()
+        if ids and not aspect:
+            self.read(self._explaining, lambda c: telling_words(c, ids), self.list.mark)
         last = self._first + len(found.reviews)
         self.position.setText(f"{self._first + 1:,} to {last:,} of {found.total:,}" if last else "")
+        self._key.setText(key_to_marks(about_aspect=bool(aspect)))
         self.previous.setEnabled(self._first > 0)
         self.next.setEnabled(last < found.total)
         if self._shown_first != self._first:

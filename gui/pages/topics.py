@@ -84,7 +84,7 @@ class TopicsPage(Page):
             if self.side.value in (None, topic["side"])
             and matches(self.search.text(), " ".join([topic["label"], *topic["terms"]]))
         ]
-        why_none = " ".join(["There are no topics here yet.", *self.state.contents.notes])
+        why_none = " ".join(["There are no topics here yet.", *self.state.contents.notes("topics")])
         self.table.present(shown, "No topic matches." if self._topics else why_none)
         self._story.setVisible(bool(shown))
         if self.table.current:

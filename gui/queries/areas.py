@@ -8,7 +8,7 @@ from db.workspace import Connection
 from gui.queries.districts import District, assign, stored_districts
 from gui.queries.places import list_places
 from gui.queries.scope import Row, Scope, between, gather_opinions
-from gui.queries.shares import ENOUGH, Share, tally
+from gui.queries.shares import Mean, Share, tally
 from gui.queries.timeline import Series, timelines
 
 GROUPINGS = {
@@ -102,7 +102,6 @@ def _lines(connection: Connection, scope: Scope, groups: dict[str, str]) -> Seri
 
 
 def _area(name: str, places: list[Row]) -> Row:
-    rated = sum(place["rated"] for place in places)
     located = [place for place in places if None not in (place["latitude"], place["longitude"])]
     return {
         "area": name,
@@ -110,7 +109,7 @@ def _area(name: str, places: list[Row]) -> Row:
         "places": len(places),
         "reviews": sum(place["reviews"] for place in places),
         "dated": sum(place["dated"] for place in places),
-        "rating": sum(place["rating_sum"] for place in places) / rated if rated >= ENOUGH else None,
+        "rating": sum((place["ratings"] for place in places), Mean()).value,
         "share": sum((place["share"] for place in places), Share()),
         "latitude": median(place["latitude"] for place in located) if located else None,
         "longitude": median(place["longitude"] for place in located) if located else None,

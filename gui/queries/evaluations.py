@@ -44,7 +44,7 @@ METHODS = {
         "Sentiment",
         "The threshold-based Naive Bayes classifier (Tb-NB) against other classifiers, on comments "
         "of this workspace that none of them was trained on.",
-        "etl.sentiment_evaluation:evaluate_sentiment",
+        "etl.sentiment.evaluation:evaluate_sentiment",
         (
             Plot(
                 "roc",
@@ -70,6 +70,7 @@ METHODS = {
                 ("method",),
                 "Accuracy as more training labels are flipped",
             ),
+            Plot("comparison", "Accuracy", "method", "accuracy", (), "By cross-validation"),
         ),
     ),
     "helpfulness": Method(

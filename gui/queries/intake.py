@@ -21,15 +21,7 @@ def intake(connection: Connection) -> Intake:
     return Intake(
         timelines(connection, "ever", Scope(), line="'Reviews'").get("", {}),
         rows(
-            connection,
-            """
-            select
-                listing_id, place_id, name, source, stated_review_count as stated,
-                coalesce(n, 0) as collected, greatest(0, stated - collected) as missing
-            from listings
-            left join (select listing_id, count(*) as n from facts group by 1) using (listing_id)
-            where stated is not null order by missing desc, name
-            """,
+            connection, "from place_coverage where stated is not null order by missing desc, name"
         ),
         rows(connection, "from imports order by loaded_at desc, run_id desc"),
         rows(

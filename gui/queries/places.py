@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from db.errors import GuestlensError
 from db.workspace import Connection
 from gui.queries.scope import Row, Scope, narrow, rows
-from gui.queries.shares import ENOUGH, Share, tally
-from gui.queries.summary import MEAN_RATING
+from gui.queries.shares import ENOUGH, RATINGS, Share, mean_of, tally
 from gui.wording import capitalised, joined, source_name
 
 _TREND_POINTS = 8
@@ -27,9 +26,13 @@ class Contents:
     travellers: Sequence[str] = ()
     years: Sequence[int] = ()
     aspects: Sequence[str] = ()
-    notes: Sequence[str] = ()
+    step_notes: Sequence[tuple[str, str]] = ()
     reviews: int = 0
     only_place: str | None = None
+
+    def notes(self, *steps: str) -> list[str]:
+        """What these steps of the analysis had to say or, with none named, all of them."""
+        return [note for step, note in self.step_notes if step in steps or not steps]
 
 
 def contents(connection: Connection) -> Contents:
@@ -49,7 +52,7 @@ def contents(connection: Connection) -> Contents:
         reviews=column("select count(*) from facts")[0],
         aspects=column("select distinct aspect from aspect_mentions order by 1"),
         only_place=next(iter(column("select min(place_id) from places having count() = 1")), None),
-        notes=column("select note from analysis_notes"),
+        step_notes=connection.execute("select step, note from analysis_notes").fetchall(),
     )
 
 
@@ -62,13 +65,12 @@ def list_places(connection: Connection, scope: Scope, *, trends: bool = False) -
         with figures as (
             select
                 place_id, count(*) as reviews, count(review_date) as dated, {tally()} as share,
-                count(rating_of_5) as rated, sum(rating_of_5) as rating_sum,
-                {MEAN_RATING} as mean_rating
+                {RATINGS} as ratings
             from seen group by place_id
         )
         select
-            {_FACTS}, mean_rating as rating, share,
-            coalesce(columns('^(reviews|dated|rated|rating_sum)$'), 0)
+            {_FACTS}, ratings, share,
+            coalesce(columns('^(reviews|dated)$'), 0)
         from places
         left join figures using (place_id)
         left join (select place_id, rank from place_rankings) using (place_id)
@@ -84,6 +86,8 @@ def list_places(connection: Connection, scope: Scope, *, trends: bool = False) -
     lines = _trends(connection) if trends else {}
     for row in found:
         row["share"] = Share(*row["share"] or ())
+        row["ratings"] = mean_of(row["ratings"])
+        row["rating"] = row["ratings"].value
         row["trend"] = lines.get(row["place_id"])
     return found
 

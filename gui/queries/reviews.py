@@ -5,14 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from db.workspace import Connection
+from etl.sentiment.explanations import explain
 from gui.queries.scope import Row, Selection, narrow, one_of, quoted, rows
 from gui.queries.search import patterns
 
 FIELDS = ("title", "text", "liked", "disliked", "tip")
-_MENTIONS = """
-    select review_id from aspect_mentions
-    where aspect = ? and coalesce(polarity = ?, polarity != 'neutral')
-"""
+_TELLING_WORDS, _TELLING_WEIGHT = 10, 0.3
+UNANSWERED = "Without a reply"
+ONLY = {
+    UNANSWERED: "not answered",
+    "With a reply": "answered",
+    "At odds with their stars": "review_id in (select review_id from rating_divergence)",
+    "Corrected by you": "review_id in (select review_id from review_sentiment where is_corrected)",
+}
 ORDERS = {
     "Most useful first": "usefulness desc",
     "Newest first": "review_date desc",
@@ -40,8 +45,6 @@ class Span:
 class Found:
     total: int
     reviews: list[Row]
-    mentions: int = 0
-    """How often they speak of the aspect that was asked for."""
 
 
 def find_reviews(
@@ -57,7 +60,7 @@ def pick_reviews(
     """As `find_reviews`, on a connection that is already narrowed to the selection's scope."""
     condition, parameters = _condition(selection)
     found = f"(from seen where {condition})"
-    if parameters:
+    if parameters or selection.only:
         connection.execute(f"create or replace temp table found as {found}", parameters)
         found = "found"
     [(total,)] = connection.execute(f"select count(*) from {found}").fetchall()
@@ -65,13 +68,7 @@ def pick_reviews(
         f"select review_id, place_id from {found} order by {ORDERS[selection.order]}, review_id"
         f" limit {most} offset {first}"
     ).fetchall()
-    mentions = 0
-    if selection.aspect:
-        [(mentions,)] = connection.execute(
-            f"select count(*) from ({_MENTIONS}) semi join found using (review_id)",
-            [selection.aspect, selection.polarity],
-        ).fetchall()
-    return Found(total, read_reviews(connection, dict(chosen), selection), mentions)
+    return Found(total, read_reviews(connection, dict(chosen), selection))
 
 
 def read_reviews(connection: Connection, places: dict[str, str], selection: Selection) -> list[Row]:
@@ -86,7 +83,8 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
         f"""
         select
             review_id, place_id, name as place_name, review_date, {", ".join(FIELDS)}, reply,
-            reviews.rating, rating_scale, traveller, room_type, helpful_votes, polarity, reason
+            reviews.rating, rating_scale, traveller, room_type, helpful_votes, polarity, reason,
+            is_corrected
         from (from reviews {wanted} where {one_of("place_id", set(places.values()))}) as reviews
         join places using (place_id)
         left join (from review_sentiment {wanted}) using (review_id)
@@ -109,6 +107,25 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
     return sorted(found, key=lambda review: list(places).index(review["review_id"]))
 
 
+def telling_words(connection: Connection, review_ids: list[str]) -> dict[str, list[Span]]:
+    """For each review, the few words that moved its score most."""
+    spans = {}
+    for review_id, words in explain(connection, review_ids).items():
+        strongest = sorted(words, key=lambda word: -abs(word.weight))[:_TELLING_WORDS]
+        spans[review_id] = [
+            Span(
+                word.field,
+                word.start,
+                word.end,
+                "positive" if word.weight > 0 else "negative",
+                False,
+            )
+            for word in strongest
+            if abs(word.weight) >= _TELLING_WEIGHT
+        ]
+    return spans
+
+
 def _quote_spans(review: Row, selection: Selection) -> list[Span]:
     spans = []
     for mention in review["mentions"]:
@@ -123,7 +140,10 @@ def _quote_spans(review: Row, selection: Selection) -> list[Span]:
 def _condition(selection: Selection) -> tuple[str, list[Any]]:
     conditions, parameters = ["true"], list[Any]()
     if selection.aspect:
-        conditions.append(f"review_id in ({_MENTIONS})")
+        conditions.append(
+            "review_id in (select review_id from aspect_opinions"
+            " where aspect = ? and coalesce(polarity = ?, polarity != 'neutral'))"
+        )
         parameters += [selection.aspect, selection.polarity]
     elif selection.polarity:
         conditions.append("polarity = ?")
@@ -131,8 +151,8 @@ def _condition(selection: Selection) -> tuple[str, list[Any]]:
     if selection.topic:
         conditions.append("review_id in (select review_id from review_topics where topic_id = ?)")
         parameters.append(selection.topic[0])
-    if selection.unanswered:
-        conditions.append("not answered")
+    if selection.only:
+        conditions.append(ONLY[selection.only])
     if searched := patterns(selection.words):
         holds = f"regexp_matches(concat_ws(' | ', {', '.join(FIELDS)}), ?)"
         conditions.append(

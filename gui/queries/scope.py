@@ -42,7 +42,7 @@ class Selection:
     polarity: str | None = None
     topic: tuple[str, str] | None = None
     """A topic's id and name."""
-    unanswered: bool = False
+    only: str | None = None
     words: str = ""
     order: str = "Most useful first"
 
@@ -85,10 +85,10 @@ def gather_opinions(connection: Connection, aspect: str | None = None) -> None:
     connection.execute(
         """
         create or replace temp table heard as
-        select review_id, place_id, review_date, aspect, aspect_mentions.polarity
-        from aspect_mentions
+        select review_id, place_id, review_date, aspect, aspect_opinions.polarity
+        from aspect_opinions
         join ever using (review_id)
-        where aspect_mentions.polarity != 'neutral' and coalesce(aspect = ?, true)
+        where aspect_opinions.polarity != 'neutral' and coalesce(aspect = ?, true)
     """,
         [aspect],
     )

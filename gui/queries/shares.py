@@ -1,4 +1,4 @@
-"""The share of opinions that are positive, which is how the app states every sentiment."""
+"""Positive shares and mean ratings, which know their uncertainty and when they rest on too few."""
 
 import math
 from dataclasses import dataclass
@@ -33,6 +33,40 @@ class Share:
 
 
 @dataclass(frozen=True)
+class Mean:
+    """Ratings on a scale of 1 to 5, from their count, their sum and the sum of their squares."""
+
+    count: int = 0
+    total: float = 0
+    squares: float = 0
+
+    def __add__(self, other: "Mean") -> "Mean":
+        return Mean(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
+
+    @property
+    def value(self) -> float | None:
+        return self.total / self.count if self.count >= ENOUGH else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """About 95%, with a star of spread added: a few equal ratings prove little."""
+        mean = self.total / self.count
+        spread = (max(0, self.squares - self.count * mean * mean) + 1) / max(1, self.count - 1)
+        half = 1.96 * math.sqrt(spread / self.count)
+        return max(1, mean - half), min(5, mean + half)
+
+
+RATINGS = "[count(rating_of_5), sum(rating_of_5), sum(rating_of_5 * rating_of_5)]"
+"""SQL for the three figures of a `Mean`, as one list."""
+
+
+def mean_of(figures: list[float] | None) -> Mean:
+    return Mean(int(figures[0]), *figures[1:]) if figures and figures[0] else Mean()
+
+
+@dataclass(frozen=True)
 class Change:
     """A difference, as shown. It is `clear` when it is more than the figures' uncertainty."""
 
@@ -49,17 +83,15 @@ class Change:
         return f"{'▲' if self.amount > 0 else '▼'} {figure}{unit}"
 
 
-def difference(share: Share, other: Share) -> Change | None:
-    """How many points `share` lies above `other`, by Newcombe's interval for a difference."""
-    if share.value is None or other.value is None:
+def difference(one: Share | Mean, other: Share | Mean) -> Change | None:
+    """How far `one` lies above `other`, judged by Newcombe's interval for a difference."""
+    if one.value is None or other.value is None:
         return None
-    lower, higher = sorted((share, other), key=lambda each: each.positive / each.count)
-    gap = abs(share.value - other.value)
-    doubt = math.hypot(
-        higher.positive / higher.count - higher.interval[0],
-        lower.interval[1] - lower.positive / lower.count,
-    )
-    return Change(100 * (share.value - other.value), " pts", gap > doubt)
+    amount = one.value - other.value
+    near, far = (0, 1) if amount > 0 else (1, 0)
+    doubt = math.hypot(one.value - one.interval[near], other.value - other.interval[far])
+    scale, unit = (100, " pts") if isinstance(one, Share) else (1, "")
+    return Change(scale * amount, unit, abs(amount) > doubt)
 
 
 def tally(condition: str = "true") -> str:

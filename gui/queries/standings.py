@@ -72,7 +72,7 @@ def standings(
     ranking: Ranking | None, lam: float, weights: dict[str, float], place_id: str | None
 ) -> Standings:
     """The order for these choices, and the reasons for one place: the given one, or the first."""
-    if ranking is None or ranking.places.empty:
+    if ranking is None or len(ranking.places) < 2:
         return Standings([], None, [], [], [], np.empty((0, 0)))
     by_stars = ranking.by_lambda([lam]).set_index("place_id")["star_rank"]
     table = ranking.table(lam, weights).join(by_stars, on="place_id")

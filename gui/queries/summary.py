@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from analysis.aspects.lexicon import aspect_label
 from db.workspace import Connection
 from gui.queries.scope import Row, Scope, between, gather_opinions, narrow, rows
-from gui.queries.shares import ENOUGH, Change, Share, difference, tally
-from gui.queries.timeline import Period, timelines
+from gui.queries.shares import ENOUGH, RATINGS, Change, Share, difference, mean_of, tally
+from gui.queries.timeline import Period, rating_timeline, timelines
 from gui.wording import TRAVELLERS, period
 
 
@@ -36,6 +36,7 @@ class Summary:
     rating_change: Change | None
     reviews_change: Change | None
     timeline: list[Period]
+    rating_timeline: list[Period]
     aspects: list[Row]
     aspect_timelines: dict[str, list[Period]]
     travellers: list[Row]
@@ -74,17 +75,15 @@ def summarise(connection: Connection, scope: Scope) -> Summary:
         answered=whole["answered"],
         share=Share(*whole["share"]),
         share_change=difference(Share(*now["share"]), Share(*before["share"])),
-        rating=whole["rating"],
-        rating_change=_rating_change(now, before),
+        rating=mean_of(whole["ratings"]).value,
+        rating_change=difference(mean_of(now["ratings"]), mean_of(before["ratings"])),
         reviews_change=growth,
         timeline=timelines(connection, "ever", scope).get("", {}).get("", []),
+        rating_timeline=rating_timeline(connection),
         aspects=_aspects(connection, scope, compared),
         aspect_timelines={aspect: lines[""] for aspect, lines in by_aspect.items()},
         travellers=_travellers(connection),
     )
-
-
-MEAN_RATING = f"case when count(rating_of_5) >= {ENOUGH} then avg(rating_of_5) end"
 
 
 def _totals(source: str) -> str:
@@ -95,8 +94,7 @@ def _totals(source: str) -> str:
             count(*) - count(polarity) as unread,
             count(*) filter (answered) as answered,
             {tally()} as share,
-            {MEAN_RATING} as rating,
-            var_samp(rating_of_5) / count(rating_of_5) as rating_variance
+            {RATINGS} as ratings
         from {source}
     """
 
@@ -116,14 +114,6 @@ def _comparison(connection: Connection, scope: Scope) -> Comparison:
         f"A change compares {period(since, until)} with {period(*earlier)}. "
         "It is grey where it could be chance.",
     )
-
-
-def _rating_change(now: Row, before: Row) -> Change | None:
-    if now["rating"] is None or before["rating"] is None:
-        return None
-    amount = now["rating"] - before["rating"]
-    doubt = 1.96 * (now["rating_variance"] + before["rating_variance"]) ** 0.5
-    return Change(amount, "", abs(amount) > doubt)
 
 
 def _aspects(connection: Connection, scope: Scope, compared: Comparison) -> list[Row]:
@@ -151,9 +141,15 @@ def _aspects(connection: Connection, scope: Scope, compared: Comparison) -> list
 def _travellers(connection: Connection) -> list[Row]:
     found = rows(
         connection,
-        f"select traveller, count(*) as reviews, {tally()} as share, {MEAN_RATING} as rating"
+        f"select traveller, count(*) as reviews, {tally()} as share, {RATINGS} as ratings"
         " from seen where traveller is not null group by all order by reviews desc, traveller",
     )
     return [
-        row | {"name": TRAVELLERS[row["traveller"]], "share": Share(*row["share"])} for row in found
+        row
+        | {
+            "name": TRAVELLERS[row["traveller"]],
+            "share": Share(*row["share"]),
+            "rating": mean_of(row["ratings"]).value,
+        }
+        for row in found
     ]

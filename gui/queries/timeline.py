@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 from db.workspace import Connection
 from gui.queries.scope import Scope, between
-from gui.queries.shares import ENOUGH, Share
+from gui.queries.shares import ENOUGH, RATINGS, Mean, Share, mean_of
 from gui.wording import day
 
 _DAYS = {"week": 7, "month": 30, "quarter": 91, "year": 365}
 _MOST_PERIODS = 48
+_EXTENT = "max(review_date) - min(review_date), count(distinct date_trunc('month', review_date))"
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Period:
     unit: str
     start: date
     end: date
-    share: Share
+    estimate: Share | Mean
     count: int
     """Its reviews or mentions, with those that hold no opinion."""
 
@@ -50,10 +51,9 @@ def timelines(
     wishes = defaultdict(list)
     # Lines that cross each other need steadier points than a line alone.
     needed = ENOUGH * (3 if line == "''" else 8)
-    for key, *size in connection.execute("""
+    for key, *size in connection.execute(f"""
         select
-            chart, sum(n), max(review_date) - min(review_date),
-            count(distinct date_trunc('month', review_date))
+            chart, coalesce(sum(n) filter (polarity != 'neutral'), sum(n)), {_EXTENT}
         from dated group by chart, line
     """).fetchall():
         wishes[key].append(_unit(needed, *size))
@@ -63,20 +63,39 @@ def timelines(
     }
     charts: dict[str, Series] = {key: {} for key in units}
     for unit in set(units.values()):
-        for key, name, start, following, positive, negative, count in connection.execute(
+        for key, name, start, end, positive, negative, count in connection.execute(
             f"""
             select
-                chart, line, date_trunc('{unit}', review_date)::date as start,
-                (start + interval 1 {unit})::date,
+                chart, line, {_bounds(unit)},
                 sum(n * (polarity = 'positive')::int), sum(n * (polarity = 'negative')::int), sum(n)
             from dated where list_contains(?, chart) group by 1, 2, 3 order by line, start
             """,
             [[key for key in units if units[key] == unit]],
         ).fetchall():
             share = Share(positive or 0, negative or 0)
-            period = Period(unit, start, following - timedelta(days=1), share, count)
+            period = Period(unit, start, end, share, count)
             charts[key].setdefault(name, []).append(period)
     return charts
+
+
+def rating_timeline(connection: Connection) -> list[Period]:
+    """The mean rating of the reviews in `seen`, period by period."""
+    rated = "from seen where review_date is not null and rating_of_5 is not null"
+    [(count, *extent)] = connection.execute(f"select count(*), {_EXTENT} {rated}").fetchall()
+    if not count:
+        return []
+    unit = _unit(3 * ENOUGH, count, *extent)
+    found = connection.execute(
+        f"select {_bounds(unit)}, {RATINGS}, count(*) {rated} group by 1 order by start"
+    ).fetchall()
+    return [Period(unit, start, end, mean_of(sums), count) for start, end, sums, count in found]
+
+
+def _bounds(unit: str) -> str:
+    """SQL for the first and last day of a review's period."""
+    return (
+        f"date_trunc('{unit}', review_date)::date as start, (start + interval 1 {unit})::date - 1"
+    )
 
 
 def _unit(needed: int, count: int, span: int, active_months: int) -> str:

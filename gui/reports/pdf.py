@@ -31,7 +31,7 @@ from gui.widgets.review_text import facts_of, rating_of, words_of
 from gui.wording import as_html, count_of, day, joined
 
 Pictures = dict[str, QImage]
-_DOTS_PER_INCH, _WIDTH, _FOOTER, _GAP, _MOST_ROWS = 96, 660, 28, 14, 30
+_DOTS_PER_INCH, _CHART_WIDTH, _FOOTER, _GAP, _MOST_ROWS = 96, 320, 28, 14, 30
 _STYLE = """
     body {{ color: {text}; font-size: 12px; }}
     h1 {{ font-size: 26px; font-weight: 600; margin: 0; }}
@@ -56,11 +56,17 @@ def as_pdf(report: Report) -> bytes:
     if report.place:
         figures.append(rank_figure(report.place.facts))
     undated = _muted(f"Leaves out {count_of(summary.undated, 'undated review')}.")
+    courses = [
+        f"<h2>{title} over time</h2>{_chart(pictures, periods)}"
+        for title, periods in (
+            ("Positive reviews", summary.timeline),
+            ("Guest rating", summary.rating_timeline),
+        )
+    ]
     blocks = [
         f"<h1>{as_html(report.title)}</h1>" + _muted(f"{report.subtitle}\n{report.conditions}"),
         _figures(figures),
-        "<h2>Positive reviews over time</h2>"
-        + _chart(pictures, summary.timeline, _WIDTH)
+        f'<table width="100%">{_side_by_side(courses)}</table>'
         + undated * bool(summary.undated and summary.timeline),
         _extremes(report, strong, weak),
         *map(_table, sections(report)),
@@ -105,12 +111,12 @@ def _figures(figures: Iterable[Figure]) -> str:
     return f'<table width="100%" cellpadding="9" cellspacing="0">{line}</table>'
 
 
-def _chart(pictures: Pictures, periods: list[Period], width: int) -> str:
+def _chart(pictures: Pictures, periods: list[Period]) -> str:
     if not periods:
         return _muted("There are no dated reviews to chart.")
     chart = TimeChart("")
     chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    chart.setFixedSize(width + 120, 220)
+    chart.setFixedSize(_CHART_WIDTH + 80, 220)
     chart.show()
     chart.present({"": periods}, "")
     # The first painting sizes the axes.
@@ -119,12 +125,12 @@ def _chart(pictures: Pictures, periods: list[Period], width: int) -> str:
     name = f"chart-{len(pictures)}"
     pictures[name] = chart.grab().toImage()
     chart.close()
-    return f'<p><img src="{name}" width="{width}" height="{220 * width // chart.width()}"></p>'
+    return f'<p><img src="{name}" width="{_CHART_WIDTH}"></p>'
 
 
 def _aspect_charts(pictures: Pictures, report: Report, aspects: list[Row]) -> str:
     cells = [
-        f"<p><b>{as_html(aspect['name'])}</b></p>{_chart(pictures, periods, _WIDTH // 2 - 10)}"
+        f"<p><b>{as_html(aspect['name'])}</b></p>{_chart(pictures, periods)}"
         for aspect in aspects
         if (periods := report.summary.aspect_timelines.get(aspect["aspect"]))
     ]
@@ -157,7 +163,7 @@ def _extremes(report: Report, strong: list[Row], weak: list[Row]) -> str:
 
 def _table(section: Section) -> str:
     def cell(tag: str, index: int, text: str, colour: str = "") -> str:
-        side = "right" if section.columns[index].width else "left"
+        side = "right" if index and section.columns[index].width else "left"
         style = f' style="color: {colour}"' if colour else ""
         return f'<{tag} class="ruled" align="{side}"{style}>{as_html(text)}</{tag}>'
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gui.queries.scope import Row
 from gui.reports.content import Report
+from gui.widgets.advice import CHANGE_COLUMNS, FIX_COLUMNS, FIX_REMARK
 from gui.widgets.cells import Column, Number, Positive, Rating
 from gui.widgets.summary_view import ASPECT_COLUMNS, TRAVELLER_COLUMNS
 
@@ -27,7 +28,10 @@ class Section:
 
 def sections(report: Report) -> list[Section]:
     summary = report.summary
+    fixes, changes = (report.place.fixes, report.place.changes) if report.place else ([], [])
     every = [
+        Section("What to fix first", FIX_COLUMNS, fixes, f"{FIX_REMARK}, over all its reviews."),
+        Section("Changes worth a look", CHANGE_COLUMNS, changes),
         Section("What guests talk about", ASPECT_COLUMNS, summary.aspects, summary.comparison.long),
         Section("Traveller types", TRAVELLER_COLUMNS, summary.travellers),
         Section("Places", _PLACE_COLUMNS, report.places),

@@ -17,6 +17,7 @@ from gui.theme import LIGHT
 from gui.widgets.cells import Positive
 from gui.wording import TOO_FEW
 
+_SHARES = ("Value", "Likely from", "Likely to")
 _LONGEST_CELL = 32_767
 
 
@@ -82,8 +83,10 @@ def as_workbook(report: Report) -> bytes:
         book.sheet(section.title, table, shares)
     if summary.timeline:
         series = {aspect_label(name): each for name, each in summary.aspect_timelines.items()}
-        book.sheet("Over time", tabulate({"All reviews": summary.timeline} | series), ["Share"])
+        book.sheet("Over time", tabulate({"All reviews": summary.timeline} | series), _SHARES)
         first.insert_chart(len(lines) + 2, 0, _chart(book.book, len(summary.timeline)))
+    if summary.rating_timeline:
+        book.sheet("Rating over time", tabulate({"Rating out of 5": summary.rating_timeline}))
     keys = {"Aspect": "name", "Opinion": "polarity", "Date": "day", "Quote": "quote"}
     book.sheet(
         "Quotes", {title: [each[key] for each in report.quotes] for title, key in keys.items()}
@@ -107,7 +110,7 @@ def _chart(book: Any, periods: int) -> Any:
     chart.add_series(
         {
             "categories": ["Over time", 1, 1, periods, 1],
-            "values": ["Over time", 1, 5, periods, 5],
+            "values": ["Over time", 1, 4, periods, 4],
             "line": {"color": LIGHT.accent},
             "marker": {"type": "circle"},
         }

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from gui import theme
 from gui.queries.scope import Row
-from gui.queries.shares import Change, Share
+from gui.queries.shares import Change, Mean, Share
 from gui.widgets.cards import change_colour
 from gui.wording import TOO_FEW, count_of, number_text, percent
 
@@ -103,13 +103,17 @@ class Tick(Column):
         mark.paint(painter, box.toRect())
 
 
-def share_in_words(share: Share, counted: str = "opinion", measured: str = "positive") -> str:
-    if share.value is None:
-        return f"{count_of(share.count, counted)}: {TOO_FEW}"
-    low, high = share.interval
+def in_words(estimate: Share | Mean, counted: str = "opinion", measured: str = "positive") -> str:
+    """An estimate, what it rests on, and its likely range."""
+    rated = isinstance(estimate, Mean)
+    basis = count_of(estimate.count, "rating" if rated else counted)
+    if estimate.value is None:
+        return f"{basis}: {TOO_FEW}"
+    value, low, high = (
+        f"{each:.1f}" if rated else percent(each) for each in (estimate.value, *estimate.interval)
+    )
     return (
-        f"{percent(share.value)} {measured}, of {count_of(share.count, counted)}\n"
-        f"Likely between {percent(low)} and {percent(high)}"
+        f"{value} {'out of 5' if rated else measured}, of {basis}\nLikely between {low} and {high}"
     )
 
 
@@ -120,10 +124,10 @@ class Positive(Column):
     about: str = "Of the opinions that are positive or negative, the share that is positive."
 
     def text(self, value: Share | None) -> str:
-        return percent(self.plain(value))
+        return percent(value.value) if value and value.count else "–"
 
     def tip(self, value: Share | None) -> str:
-        return share_in_words(value or Share())
+        return in_words(value or Share())
 
     def plain(self, value: Share | None) -> float | None:
         return value.value if value else None
@@ -158,6 +162,23 @@ class Effect(Column):
         colours = theme.current()
         painter.fillRect(QRectF(bar.left(), box.top(), 1, box.height()), QColor(colours.line))
         painter.fillRect(bar.normalized(), QColor(colours.good if value[0] > 0 else colours.bad))
+
+
+@dataclass(frozen=True)
+class Gain(Effect):
+    """An effect that is never negative, so its bar can start at the left."""
+
+    def text(self, value: tuple[float, float]) -> str:
+        return f"{value[0]:+.2f}"
+
+    def paint(self, painter: QPainter, box: QRectF, value: tuple[float, float]) -> None:
+        Column.paint(self, painter, box, value)
+        left = box.left() + painter.fontMetrics().horizontalAdvance("+0.00  ")
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.current().bad))
+        painter.drawRoundedRect(
+            QRectF(left, box.center().y() - 3, (box.right() - left) * value[1], 6), 3, 3
+        )
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,20 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from analysis.aspects.lexicon import OTHER, aspect_label
+from etl.sentiment.explanations import correct_polarity
 from gui import theme
+from gui.queries.reviews import Span
 from gui.queries.scope import Row
 from gui.state import State
-from gui.widgets.basics import Line, button, column, label, literal, markup, row
+from gui.widgets.basics import Line, button, column, icon_button, label, literal, markup, row
 from gui.widgets.review_text import facts_of, rating_of, words_of
+from gui.wording import POLARITIES
 
 _SIGNS = {"positive": "+", "negative": "−", "mixed": "±"}
 
@@ -28,27 +32,36 @@ class ReviewView(QFrame):
         super().__init__()
         self.setObjectName("review")
         self.review: Row = {}
+        self.telling: list[Span] = []
+        self._state = state
         self._room, self._whole, self._with_place = room, False, with_place
         self.rating = label(role="strong")
         self.polarity = label()
         self.facts = Line(role="muted")
         self.place = button("", lambda: state.go("place", self.review["place_id"]), "link")
+        self.correct = icon_button("Correct this label", "pencil-outline", self._offer_labels)
+        self.correct.setIconSize(QSize(14, 14))
         self.more = button("Read all", self._unfold, "link")
         self.words = markup()
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.aspects = markup()
-        self.heading = row(self.rating, self.polarity, (self.facts, 1), self.place)
+        self.heading = row(self.rating, self.polarity, self.correct, (self.facts, 1), self.place)
         layout = column(self.heading, self.words, row((self.aspects, 1), self.more), gap=4)
         layout.setContentsMargins(0, 9, 0, 9)
         self.setLayout(layout)
 
     def present(self, review: Row) -> None:
-        self._whole &= review["review_id"] == self.review.get("review_id")
+        if review["review_id"] != self.review.get("review_id"):
+            self._whole, self.telling = False, []
+        if any(span.kind != "match" for span in review["spans"]):
+            self.telling = []
         self.review = review
         self.rating.setText(rating_of(review))
         self.rating.setVisible(review["rating"] is not None)
-        polarity = review["polarity"] or "not analysed yet"
-        self.polarity.setText("No opinion" if polarity == "neutral" else polarity.capitalize())
+        polarity = review["polarity"]
+        corrected = " (corrected)" if review["is_corrected"] else ""
+        self.polarity.setText(POLARITIES.get(polarity, "Not analysed yet") + corrected)
+        self.correct.setVisible(review["polarity"] is not None)
         self.polarity.setStyleSheet(f"color: {_polarity_colour(polarity)}; font-weight: 600")
         self.facts.setText(facts_of(review))
         name = self.fontMetrics().elidedText(review["place_name"], Qt.TextElideMode.ElideRight, 240)
@@ -74,9 +87,27 @@ class ReviewView(QFrame):
         self.aspects.setVisible(bool(opinions) or not self.more.isHidden())
 
     def _write_words(self) -> None:
-        words, cut = words_of(self.review, None if self._whole else self._room)
+        words, cut = words_of(
+            self.review | {"spans": self.telling + self.review["spans"]},
+            None if self._whole else self._room,
+        )
         self.words.setText(words)
         self.more.setVisible(cut)
+
+    def mark(self, telling: list[Span]) -> None:
+        self.telling = telling
+        self._write_words()
+
+    def _offer_labels(self) -> None:
+        menu, state, review_id = QMenu(self), self._state, self.review["review_id"]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        labels: dict[str | None, str] = dict(POLARITIES.items())
+        if self.review["is_corrected"]:
+            labels[None] = "Let Guestlens decide again"
+        for polarity, text in labels.items():
+            correction = partial(correct_polarity, state.workspace, review_id, polarity)
+            menu.addAction(text, partial(state.run, correction, None))
+        menu.popup(self.correct.mapToGlobal(self.correct.rect().bottomLeft()))
 
     def _unfold(self) -> None:
         self._whole = True
@@ -110,3 +141,7 @@ class ReviewList(QWidget):
             view.present(review)
         for index, view in enumerate(self.views):
             view.setVisible(index < len(reviews))
+
+    def mark(self, telling: dict[str, list[Span]]) -> None:
+        for view in self.views:
+            view.mark(telling.get(view.review["review_id"], []))

@@ -48,6 +48,8 @@ def words_of(review: Row, room: int | None) -> tuple[str, bool]:
             if sought and sought[0].end > room:
                 start = text.rfind(" ", 0, max(0, sought[0].start - room // 3)) + 1
             end, cut = min(end, start + room), True
+            if end < len(text):
+                end = max(end - 20, text.rfind(" ", start, end))
         words = _marked(text, spans, start, end)
         if field == "title":
             words = f'<span style="font-weight: 600">{words}</span>'
@@ -58,6 +60,19 @@ def words_of(review: Row, room: int | None) -> tuple[str, bool]:
         lines.append(words)
     said = lines or [f'<span style="color: {muted}">The guest gave only a rating.</span>']
     return "".join(f'<div style="line-height: 118%">{line}</div>' for line in said), cut
+
+
+def key_to_marks(*, about_aspect: bool) -> str:
+    names = ("praise", "complaint") if about_aspect else ("raised", "lowered")
+    good, bad = (
+        _marked(name, [Span("", 0, len(name), kind)], 0, len(name))
+        for name, kind in zip(names, ("positive", "negative"), strict=True)
+    )
+    return (
+        f"Marked: {good} and {bad}"
+        if about_aspect
+        else f"Marked: the words that {good} and {bad} the score most"
+    )
 
 
 def _marked(text: str, spans: list[Span], start: int, end: int) -> str:

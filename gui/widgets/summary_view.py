@@ -6,11 +6,12 @@ from typing import Any
 from analysis.aspects.lexicon import aspect_label
 from gui.charts.timeline import TimeChart
 from gui.queries.headline import headline
+from gui.queries.reviews import UNANSWERED
 from gui.queries.scope import Row, Selection
 from gui.queries.summary import Summary
 from gui.queries.timeline import Period
 from gui.state import State
-from gui.widgets.basics import label
+from gui.widgets.basics import Choice, label
 from gui.widgets.cards import Card, Tile
 from gui.widgets.cells import Column, Difference, Number, Positive, Rating
 from gui.widgets.exports import chart_card, offer_export
@@ -46,13 +47,19 @@ class SummaryView:
         self.positive = Tile(lambda: self._open(polarity="positive"))
         self.rating = Tile(self._open)
         self.reviews = Tile(self._open)
-        self.answered = Tile(lambda: self._open(unanswered=True))
+        self.answered = Tile(lambda: self._open(only=UNANSWERED))
 
         self.chart = TimeChart("Positive reviews over time", "review")
         self.chart.picked.connect(lambda picked: self._open_period(picked[1], None))
         self.chart_card = chart_card(
             state, "Positive reviews over time", self.chart, about=_OVER_TIME
         )
+
+        self.measure = Choice(
+            "What the chart shows", options=((False, "Positive reviews"), (True, "Guest rating"))
+        )
+        self.measure.chosen.connect(self._draw_course)
+        self.chart_card.tools.insertWidget(0, self.measure)
 
         self.strengths, self.weaknesses = (
             Table(
@@ -102,8 +109,13 @@ class SummaryView:
         moved = self.summary is None or self.summary.scope.place_ids != summary.scope.place_ids
         self.summary = summary
         self._present_tiles(summary)
-        self.chart.present({"Reviews": summary.timeline}, self._why_no_chart("reviews"))
-        self.chart_card.explain(self._chart_hint(summary.timeline, summary.undated))
+        if moved:
+            # Where most guests gave only a score, the ratings have more to show.
+            self.measure.choose(
+                summary.rating is not None
+                and 2 * summary.share.count < summary.reviews - summary.unread
+            )
+        self._draw_course()
         for table, rows in zip((self.strengths, self.weaknesses), summary.extremes(), strict=True):
             table.present(rows)
             table.setVisible(bool(rows))
@@ -138,6 +150,16 @@ class SummaryView:
             return ""
         left_out = f". Leaves out {count_of(undated, 'undated review')}" if undated else ""
         return f"By {periods[0].unit}, with the likely range shaded{left_out}"
+
+    def _draw_course(self) -> None:
+        assert self.summary
+        periods = self.summary.rating_timeline if self.measure.value else self.summary.timeline
+        name = self.measure.currentText()
+        self.chart_card.title.setText(f"{name} over time")
+        self.chart_card.explain(self._chart_hint(periods, self.summary.undated))
+        self.chart.present(
+            {name: periods}, self._why_no_chart("ratings" if self.measure.value else "reviews")
+        )
 
     def _draw_aspect(self, row: Row | None) -> None:
         assert self.summary

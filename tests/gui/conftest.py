@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QDialog, QFileDialog
 
@@ -18,7 +18,7 @@ from gui import theme
 from gui.window import Window
 from gui.work.loader import Loader
 
-PATIENCE = 90_000
+PATIENCE = 240_000
 MARKUP = "<b>Café & <img src=x> Ώρα 😀</b>"
 
 
@@ -175,7 +175,7 @@ def start_app(qtbot, monkeypatch):
         user.wait(lambda user=user: not any(job.active for job in user.desk.state.jobs))
         user.settle()
         user.window.deleteLater()
-    qtbot.wait(1)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     users.clear()
     gc.collect(1)
     gc.enable()

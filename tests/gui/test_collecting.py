@@ -61,7 +61,9 @@ def test_from_a_file_to_a_report(start_app, workspace, query, tmp_path):
     assert "24 new" in importing.message.text()
     assert query("select distinct room_type from reviews") == [("Garden",)]
     user.wait(lambda: user.desk.state.contents.aspects)
-    page = user.open_place("Villa <Mia>")
+    user.click(importing.results)
+    page = user.page
+    assert page.title.text() == "Villa <Mia>"
     assert page.view.positive.figure.text() == "67%"
     assert user.painted(page.view.chart) > 200
 
@@ -87,7 +89,7 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
         user.click(crawl.resume)
         user.wait(lambda: not crawl.job.active)
     assert crawl.message.text().startswith("Finished: 20 new reviews")
-    user.wait(lambda: page.chart.table and any(page.chart.table["Share"]))
+    user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
     assert user.painted(page.chart) > 20
     assert [row["collected"] for row in page.coverage.rows] == [20]
 

@@ -16,7 +16,7 @@ def test_a_set_of_competitors_is_saved_and_compared(user, analysed):
     with analysed.read() as connection:
         [(praise, opinions)] = connection.execute(
             "select count(*) filter (polarity = 'positive'), count(*)"
-            " from aspect_mentions join reviews using (review_id)"
+            " from aspect_opinions join reviews using (review_id)"
             " where place_id = 'booking:9900104' and aspect = 'sleep' and polarity != 'neutral'"
         ).fetchall()
     [sleep] = [row for row in page.aspects.rows if row["aspect"] == "sleep"]

@@ -47,7 +47,7 @@ def test_batches_wait_for_an_outside_client_and_then_move_the_chart(user, analys
         user.wait(user.desk.waiting.isVisible)
         assert "1 batch of new reviews" in user.desk.waiting.message.text()
         assert "another program" in user.desk.waiting.message.text()
-    user.wait(lambda: page.view.summary.timeline[-1].share.negative == 30)
+    user.wait(lambda: page.view.summary.timeline[-1].estimate.negative == 30)
     user.wait(user.desk.waiting.isHidden)
     assert page.view.reviews.figure.text() == "410"
     assert user.pixels(page.view.chart).tobytes() != before.tobytes()

@@ -1,4 +1,14 @@
+import numpy as np
+import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QGraphicsView,
+    QLineEdit,
+    QSlider,
+    QTableView,
+)
 
 from gui import theme
 
@@ -49,6 +59,10 @@ def test_a_place_has_painted_charts_its_rank_and_its_reviews(user, analysed):
     assert page.view.reviews.figure.text() == str(count)
     assert user.painted(page.view.chart) > 400
     assert user.painted(page.view.aspect_chart) > 400
+    user.choose(page.view.measure, "Guest rating")
+    ratings, counts = (page.view.chart.table[name] for name in ("Value", "Based on"))
+    assert np.average(ratings, weights=counts) == pytest.approx(page.view.summary.rating)
+    assert user.painted(page.view.chart) > 400
     assert len(page.useful.reviews) > 2
 
 
@@ -57,8 +71,9 @@ def test_from_a_weak_aspect_to_its_quotes(user):
     [food] = [row for row in page.view.weaknesses.rows if row["aspect"] == "food"]
     assert food["change"].clear
     assert food["change"].amount < -40
+    assert page.advice.fixes.rows[0]["aspect"] == page.advice.changes.rows[0]["aspect"] == "food"
     user.click_cell(page.view.weaknesses, "name", aspect="food")
-    assert user.page.subtitle.text().startswith(f"{food['complaints']} complaints")
+    assert user.page.subtitle.text() == f"{food['complaints']} reviews with complaints about Food"
     for review in user.page.list.reviews:
         assert review["place_name"] == DECLINING
         quotes = {m["quote"] for m in review["mentions"] if m["aspect"] == "food"}
@@ -127,3 +142,16 @@ def test_the_theme_the_place_and_the_filters_are_remembered(user, start_app, ana
     assert again.page.title.text() == DECLINING
     assert again.desk.filters.dates.currentText() == "2025"
     assert again.painted(again.page.view.chart, theme.DARK.card) > 10_000
+
+
+def test_every_page_fits_a_small_screen_and_names_its_controls(user):
+    user.open_place(DECLINING)
+    for key in [None, *user.desk.sidebar.offer()]:
+        page = user.open(key) if key else user.page
+        assert user.desk.problem.isHidden()
+        assert user.window.size().toTuple() == (1366, 768)
+        assert page.horizontalScrollBar().maximum() == 0
+        for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider, QTableView, QGraphicsView):
+            for control in user.window.findChildren(kind):
+                if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                    assert control.accessibleName() or control.text(), (key, control)

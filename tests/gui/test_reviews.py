@@ -3,6 +3,7 @@ import re
 import duckdb
 import pytest
 from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QMenu
 
 from gui.queries.search import patterns
 from gui.queries.shares import Share, difference
@@ -67,6 +68,26 @@ def test_reviews_come_most_useful_first_page_after_page(user, analysed):
     assert len(set(seen)) == len(seen) > len(page.list.reviews)
     best = sorted(scores.values(), reverse=True)[: len(seen)]
     assert [scores[each] for each in seen] == pytest.approx(best)
+
+
+def test_telling_words_are_marked_and_a_corrected_label_lasts(user, analysed):
+    user.click_cell(user.open("hotel").table, "reviews", place_id="own:odd")
+    page = user.page
+
+    def rude():
+        return next(view for view in page.list.views if view.review["text"] == "Rude staff.")
+
+    assert (0, 4, "negative") in [(span.start, span.end, span.kind) for span in rude().telling]
+    assert rude().polarity.text() == "Negative"
+    user.click(rude().correct)
+    user.pick(rude().findChild(QMenu), "Positive")
+    user.wait(lambda: rude().polarity.text() == "Positive (corrected)")
+    user.choose(page.polarity, "Positive")
+    assert "Rude staff." in [review["text"] for review in page.list.reviews]
+    with analysed.read() as connection:
+        assert connection.execute("select polarity from own.polarities").fetchall() == [
+            ("positive",)
+        ]
 
 
 def test_the_apps_interval_is_the_marts_interval(query):

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QSpinBox
 
 from analysis.text.language import SUPPORTED
 from db.workspace import Connection
-from etl.helpfulness.settings import Settings, read_settings
+from etl.helpfulness import settings as helpfulness
+from etl.sentiment import models as sentiment
 from etl.topics import ignored_words
 from gui.pages.models.words import entries
 from gui.pages.page import Reading
@@ -16,17 +17,23 @@ from gui.widgets.basics import Choice, Line, button, column, columns, field, lab
 from gui.widgets.cards import Card
 from gui.widgets.filter_bar import language_name
 
+_ERRORS = {"both": "Both alike", "type1": "Missing a complaint", "type2": "Missing praise"}
 _METHODS = (("default", "Recommended"), ("paper", "As published"))
 
 
 @dataclass(frozen=True)
 class Chosen:
-    helpfulness: Settings
+    sentiment: sentiment.Settings
+    helpfulness: helpfulness.Settings
     ignored: list[str]
 
 
 def _read(connection: Connection) -> Chosen:
-    return Chosen(read_settings(connection), ignored_words(connection))
+    return Chosen(
+        sentiment.read_settings(connection),
+        helpfulness.read_settings(connection),
+        ignored_words(connection),
+    )
 
 
 def _form(fields: dict[str, QWidget]) -> QFormLayout:
@@ -45,9 +52,31 @@ class SettingsTab(QWidget):
         self._chosen: Chosen | None = None
         self.notes = label(wrap=True)
         again = button("Analyse everything afresh", lambda: state.start("Analysis", "refit"))
-        notes = Card("Notes from the latest analysis", self.notes, row(again, None))
-        cards = columns((self._helpfulness(), 1), (self._topics(), 1))
-        self.setLayout(column(cards, notes, None, gap=12))
+        notes = Card("Notes from the latest analysis", self.notes, None, row(again, None))
+        upper = columns((self._sentiment(), 1), (self._helpfulness(), 1))
+        self.setLayout(column(upper, columns((self._topics(), 1), (notes, 1)), None, gap=12))
+
+    def _sentiment(self) -> Card:
+        self.reader = Choice("Method", options=_METHODS)
+        self.error = Choice("Mistake to avoid", options=_ERRORS.items())
+        self.save_sentiment = button(
+            "Save",
+            lambda: self._state.change(
+                "Saving",
+                "etl.sentiment.models:change_settings",
+                self.reader.value,
+                self.error.value,
+            ),
+        )
+        return Card(
+            "Sentiment",
+            _form({"Method": self.reader, "Mistake to avoid": self.error}),
+            row(self.save_sentiment, None),
+            None,
+            about="Tb-NB's threshold is cross-validated for type I errors (a complaint taken for "
+            "praise), type II errors, or both. The recommended method "
+            "also reads negation and phrases.",
+        )
 
     def _helpfulness(self) -> Card:
         self.method = Choice("Method", options=_METHODS)
@@ -103,11 +132,13 @@ class SettingsTab(QWidget):
         return _read
 
     def present(self, chosen: Chosen) -> None:
-        self.notes.setText("\n".join(self._state.contents.notes) or "It had nothing to report.")
+        self.notes.setText("\n".join(self._state.contents.notes()) or "It had nothing to report.")
         # A live update must not undo what the user is typing.
         if chosen == self._chosen:
             return
         self._chosen = chosen
+        self.reader.choose(chosen.sentiment.method)
+        self.error.choose(chosen.sentiment.error)
         self.method.choose(chosen.helpfulness.method)
         self.votes.setValue(chosen.helpfulness.fewest_votes)
         self.ratio.setValue(chosen.helpfulness.h_ratio_above)

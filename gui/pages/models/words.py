@@ -116,13 +116,13 @@ class WordsTab(QWidget):
         asked = kind, code, aspect = self._shown
         self.status.setText("Looking for words that guests use alike…")
         job = self._state.change(
-            "Suggesting", "etl.suggestions:suggest_words", kind, code, aspect["aspect"]
+            "Suggesting", "etl.aspect_words:suggest_words", kind, code, aspect["aspect"]
         )
         job.failed.connect(self.status.clear)
         job.succeeded.connect(lambda words: self._add(words) if self._shown == asked else None)
 
-    def _add(self, suggested: list[str]) -> None:
-        if new := [word for word in suggested if word not in entries(self.words.toPlainText())]:
+    def _add(self, suggested: list[tuple[str, float]]) -> None:
+        if new := [word for word, _ in suggested if word not in entries(self.words.toPlainText())]:
             self.words.appendPlainText(f"\n{', '.join(new)}")
         self.status.setText(
             "The suggestions are on the last line. Delete those that do not fit, and save."
