@@ -15,7 +15,7 @@ from pathlib import Path
 import duckdb
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
-REPEATS = 3
+REPEATS = 2
 SHAPES = {
     "review table": """
         select * exclude (copy) replace (

@@ -28,8 +28,13 @@ class RunCounts:
         return self.new + self.known + self.rejected
 
 
-def load_inbox(workspace: Workspace, progress: Progress = silent) -> None:
-    """Store every waiting batch. A batch leaves the inbox only once it is stored."""
+def load_inbox(
+    workspace: Workspace, progress: Progress = silent, at_hand: Batch | None = None
+) -> None:
+    """Store every waiting batch. A batch leaves the inbox only once it is stored.
+
+    `at_hand` is one that the caller has just dropped, which then need not be read back.
+    """
     with workspace.load_lock:
         workspace.inbox.sweep()
         waiting = workspace.inbox.waiting()
@@ -38,7 +43,8 @@ def load_inbox(workspace: Workspace, progress: Progress = silent) -> None:
             while waiting and sum(len(batch.rows) for batch in batches) < _ROWS_PER_TRANSACTION:
                 path = waiting.pop(0)
                 try:
-                    batches.append(workspace.inbox.read(path))
+                    known = at_hand if at_hand and at_hand.batch_id == path.stem else None
+                    batches.append(known or workspace.inbox.read(path))
                     paths.append(path)
                 except DamagedBatch as damage:
                     progress(str(damage))

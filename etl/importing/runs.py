@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from db.errors import GuestlensError, WarehouseBusy
-from db.inbox import new_id
+from db.inbox import Batch, new_id
 from db.progress import Progress, silent
 from db.workspace import Workspace
 from etl.importing.files import files_in
@@ -63,7 +63,7 @@ def import_files(
     # Batches can wait for a busy warehouse, but none should be left for one that is refused.
     with suppress(WarehouseBusy):
         prepare(Workspace(workspace.folder, patience=0))
-    dropped, failures = [], []
+    dropped, failures, batch = [], [], None
     for path in files:
         progress(f"Reading {path.name}")
         try:
@@ -81,10 +81,11 @@ def import_files(
                 failures.append(reading.question)
                 continue
             progress(f"Storing {len(reading.rows):,} rows of {reading.name}")
-            dropped.append((reading.name, _drop(workspace, reading), _account(reading)))
+            batch = _drop(workspace, reading)
+            dropped.append((reading.name, batch.run_id, _account(reading)))
             del reading
     prepare(workspace)
-    load_inbox(workspace, progress)
+    load_inbox(workspace, progress, batch)
     for name, run_id, account in dropped:
         yield ImportedFile(name, run_id, run_counts(workspace, run_id), account)
     if failures:
@@ -100,7 +101,7 @@ def _check_corrections(options: Options, readings: list[Reading]) -> None:
         )
 
 
-def _drop(workspace: Workspace, reading: Reading) -> str:
+def _drop(workspace: Workspace, reading: Reading) -> Batch:
     rows = reading.rows
     is_rejected = pc.equal(rows["record"], "rejected")
     if pc.any(is_rejected).as_py():
@@ -109,10 +110,10 @@ def _drop(workspace: Workspace, reading: Reading) -> str:
         kept = rows.filter(pc.invert(is_rejected))
         rows = pa.concat_tables([kept, rejected], promote_options="default")
     run_id = new_id()
-    workspace.inbox.drop(rows, origin=reading.name, run_id=run_id)
+    path = workspace.inbox.drop(rows, origin=reading.name, run_id=run_id)
     with workspace.reporting_faults():
         remember(workspace.corrections, reading.shape, reading.corrections)
-    return run_id
+    return Batch(path.stem, run_id, reading.name, rows)
 
 
 def _account(reading: Reading) -> list[str]:
