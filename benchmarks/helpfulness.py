@@ -79,9 +79,10 @@ def covered(corpus: Corpus) -> Corpus:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    """Processor time, over all threads."""
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def main() -> None:

@@ -23,28 +23,35 @@ def reasons(content: Content, wording: np.ndarray | None = None) -> ExtensionArr
     """`wording` is the effect of each review's choice of words on its score."""
     reviews = content.corpus.reviews
     count = reviews["aspect_count"].to_numpy()
-    traits = pd.DataFrame(
-        {
-            "count": count,
-            "first": reviews["first_aspect"].where(count < min(_NUMBER_WORDS), ""),
-            "last": reviews["last_aspect"].where(count < min(_NUMBER_WORDS), ""),
-            "depth": np.digitize(content.terms, _TERMS_FOR_DEPTH),
-            "is_partial": content.is_partial,
-            "has_figures": content.figures >= 2,
-            "is_favoured": wording is not None and wording >= _NOTABLE_WORDING,
-        }
+    is_named = count < min(_NUMBER_WORDS)
+    names = reviews["first_aspect"].cat.categories.tolist()
+    traits = np.array(
+        [
+            reviews["first_aspect"].cat.codes.to_numpy() * is_named,
+            reviews["last_aspect"].cat.codes.to_numpy() * is_named,
+            count,
+            np.digitize(content.terms, _TERMS_FOR_DEPTH),
+            content.is_partial,
+            content.figures >= 2,
+            np.zeros(len(count)) if wording is None else wording >= _NOTABLE_WORDING,
+        ],
+        int,
     )
-    kinds = traits.groupby(list(traits), sort=False).ngroup().to_numpy()
+    keys = np.ravel_multi_index(tuple(traits), traits.max(axis=1) + 1)
+    _, examples, kinds = np.unique(keys, return_index=True, return_inverse=True)
     knows_aspects = bool(content.corpus.language.aspects)
-    distinct = traits.drop_duplicates().itertuples(index=False)
-    return pd.array([_reason(knows_aspects, *kind) for kind in distinct], dtype="str").take(kinds)
+    distinct = [
+        _reason(knows_aspects, names[first], names[last], *others)
+        for first, last, *others in traits[:, examples].T.tolist()
+    ]
+    return pd.array(distinct, dtype="str").take(kinds)
 
 
 def _reason(
     knows_aspects: bool,
-    count: int,
     first: str,
     last: str,
+    count: int,
     depth: int,
     is_partial: bool,
     has_figures: bool,

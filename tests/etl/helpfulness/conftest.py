@@ -1,7 +1,19 @@
 import pytest
+from typer.testing import CliRunner
 
+from cli.app import app
 from db.records import Observation, Place, Review
 from etl.pipeline import refresh
+
+
+@pytest.fixture(autouse=True)
+def _only_the_steps_that_helpfulness_needs(monkeypatch):
+    monkeypatch.setattr("etl.pipeline.STEPS", ("cleaning", "sentiment", "helpfulness"))
+
+
+@pytest.fixture
+def command():
+    return lambda *arguments: CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 
 @pytest.fixture

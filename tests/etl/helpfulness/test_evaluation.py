@@ -31,9 +31,9 @@ def test_the_papers_tables_are_made_and_stored(analyse, workspace, monkeypatch):
         assert table["accuracy"].between(table["low"], table["high"]).all()
 
 
-def test_without_author_totals_the_command_still_measures_pairs(analyse, guestlens):
+def test_without_author_totals_the_command_still_measures_pairs(analyse, command):
     analyse(invented_rows(500))
-    done = guestlens("evaluate", "helpfulness", "--format", "json")
+    done = command("evaluate", "helpfulness", "--format", "json")
     assert "English has 0 and 250" in done.stderr
     rows = {row["method"]: row for row in json.loads(done.stdout)["pairs"]}
     assert rows["Length alone"]["right"] < 0.6 < 0.75 < rows["Default"]["right"]

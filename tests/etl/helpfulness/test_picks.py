@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from analysis.helpfulness.selection import Candidate, Point, choose, main_points
+from db.errors import GuestlensError
 from etl.helpfulness.picks import picked_reviews
 
 PRAISE = "The staff were wonderful and friendly. The location is perfect."
@@ -60,16 +61,16 @@ def test_a_new_point_comes_before_a_better_review_that_repeats_one():
     assert [one.review_id for one in choose(candidates, worth, 2)] == ["b", "c"]
 
 
-def test_the_commands(analyse, guestlens):
+def test_the_commands(analyse, command):
     analyse(REVIEWS)
-    done = guestlens("helpfulness", "picks", "hotel 1", "--aspect", "WiFi", "--format", "json")
+    done = command("helpfulness", "picks", "hotel 1", "--aspect", "WiFi", "--format", "json")
     [row] = json.loads(done.stdout)
     assert (row["polarity"], row["quote"]) == ("negative", "The wifi was terrible")
 
-    done = guestlens("helpfulness", "settings", "--fewest-votes", "2", "--format", "csv")
+    done = command("helpfulness", "settings", "--fewest-votes", "2", "--format", "csv")
     assert done.stdout.splitlines()[1] == "default,2,0.5,"
-    refused = guestlens("helpfulness", "settings", "--vectors", "cc.vec", check=False)
-    assert (refused.returncode, "en=cc.vec" in refused.stderr) == (1, True)
+    with pytest.raises(GuestlensError, match="en=words"):
+        command("helpfulness", "settings", "--vectors", "words")
 
 
 def test_what_the_app_calls_on_its_reader_thread_is_light():
