@@ -48,10 +48,10 @@ class Trail:
     """How far one place's list of reviews has been read.
 
     A stretch is a run of neighbouring reviews, newest first: each one's key, and whether it was
-    wanted. `ends` says that the last stretch reaches the end of the list. `slack` is the stated
-    length less the reviews seen, as it was when the list was last read to its end. `elsewhere`
-    are the addresses of the place's lists in other languages, and `page_urls` those of this list's
-    pages, where they cannot be built from an offset.
+    wanted. `ends` says that the last stretch reaches the end of the list, and `rereading` that it
+    proved to lack reviews. `slack` is the stated length less the reviews seen, as it was when the
+    list was last read to its end. `elsewhere` are the addresses of the place's lists in other
+    languages, and `page_urls` those of this list's pages, where no offset gives them.
     """
 
     name: str
@@ -60,6 +60,7 @@ class Trail:
     source: str | None = None
     stretches: list[dict[str, bool]] = field(default_factory=list)
     ends: bool = False
+    rereading: bool = False
     stated: int | None = None
     slack: int = 0
     finished_at: float | None = None

@@ -16,7 +16,7 @@ from crawler.policy import PageFailed
 from db.records import Review
 
 _MOST_PASSES = 8
-_LOOKS_AT_A_SHRUNKEN_LIST = 3
+_SECOND_LOOKS_AT_A_SHRUNKEN_LIST = 2
 
 
 @dataclass
@@ -41,24 +41,31 @@ class Walk:
         if self.options.gaps_only:
             trail.slack = min(trail.slack, 0)
         self._known, self._given = set(trail.seen()), set[str]()
-        self._longest = self._total = self.first.total or 0
+        self._longest, self._total, self._steady = 0, trail.stated or 0, True
+        page = await self._page(0, self.first)
         for number in range(_MOST_PASSES):
             trail.stretches.insert(0, {})
-            self._steady, self._skipped = True, False
-            page = await self._page(0) if number else self.first
+            self._steady, self._skipped, before = True, False, len(self._known)
             whole = await self._pass(page, is_first=not number)
-            trail.stated = self._total if self.first.total is not None else None
             if whole:
                 trail.stretches, trail.ends = [trail.seen()], True
-            if whole and self._steady and not self._skipped:
-                trail.slack = self._total - len(self._known) if trail.stated is not None else 0
-            elif whole and not self._missing():
-                trail.slack = self._longest - len(self._known) if trail.stated is not None else 0
-            elif whole or not self._steady:
-                continue
-            trail.finished_at = time.time()
-            return
+            if self._is_complete(before) if whole else self._steady:
+                if whole and trail.stated is not None:
+                    trail.slack = trail.stated - len(self._known)
+                trail.finished_at, trail.rereading = time.time(), False
+                return
+            trail.rereading = trail.ends
+            page = await self._page(0)
         raise PageFailed("its list of reviews kept changing")
+
+    def _is_complete(self, known_before: int) -> bool:
+        """Whether a pass that reached the end of the list leaves nothing to look for."""
+        if self._skipped:
+            return not self._missing()
+        if self._steady:
+            self.trail.stated = self.trail.stated and self._total
+            return True
+        return not self._missing() or known_before == len(self._known) >= self._longest
 
     def _missing(self) -> bool:
         return len(self._known) + self.trail.slack < self._longest
@@ -89,7 +96,7 @@ class Walk:
                 return False
             if not keys or not (page.next_url or offset + self.step < self._longest):
                 return True
-            if not is_first and self.trail.ends and not self._missing():
+            if self.trail.rereading and not self._missing():
                 self._skipped = True
                 return True
             last_seen = min(offset + len(keys) + (skipped or 0), self._total or 2**31) - 1
@@ -97,15 +104,16 @@ class Walk:
             landing = bool(skipped)
             page = await self._page(offset)
 
-    async def _page(self, offset: int) -> Page:
+    async def _page(self, offset: int, fetched: Page | None = None) -> Page:
+        page = fetched or await self.fetch(offset)
         # Booking.com sometimes answers from its list of reviews with text, which is shorter.
-        for _ in range(_LOOKS_AT_A_SHRUNKEN_LIST):
-            page = await self.fetch(offset)
-            if page.total is None or page.total >= self._total:
-                break
+        for _ in range(_SECOND_LOOKS_AT_A_SHRUNKEN_LIST):
+            if page.total is not None and page.total < self._total:
+                page = await self.fetch(offset)
         if page.total is not None:
             self._steady &= page.total == self._total
             self._total, self._longest = page.total, max(page.total, self._longest)
+            self.trail.stated = self._longest
         return page
 
     def _note(self, reviews: list[Review], stretch: dict[str, bool]) -> None:
@@ -127,7 +135,7 @@ class Walk:
     def _rejoin(self, key: str) -> int | None:
         """Take over the earlier stretch that holds `key`, and return how many reviews follow it."""
         stretches = self.trail.stretches
-        for at, earlier in enumerate(stretches):
+        for at, earlier in enumerate(stretches[:-1] if self.trail.rereading else stretches):
             if at and key in earlier:
                 for passed in stretches[1 : at + 1]:
                     stretches[0].update(passed)

@@ -238,8 +238,6 @@ class ReviewSpider(Spider):
             self.stop_site(url, str(stop))
         except PageFailed as failure:
             self.report(f"{url} was not read in full: {failure}.")
-        except GuestlensError:
-            raise
         except Exception:
             self.logger.exception("Failed on %s", url)
             self.report(f"{url} was not read in full, for a reason that the crawl's log gives.")

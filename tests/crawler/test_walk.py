@@ -88,10 +88,20 @@ def test_a_repeat_asks_only_for_what_is_new():
     site.walk()
     assert site.walk() == 1
     site.add(25)
-    del site.reviews[-40:]
+    del site.reviews[-20:]
     assert site.walk() == 3
     assert not site.missing
-    assert site.walk(again=True) == 49
+    assert site.walk(again=True) == 51
+
+
+def test_a_repeat_does_not_take_the_shorter_list_for_the_whole():
+    site = ListOfReviews(100)
+    site.walk()
+    site.add(6)
+    flips = iter([1, 0, 0])
+    site.before_each_page = lambda: setattr(site.faults, "flip", next(flips))
+    site.walk()
+    assert not site.missing
 
 
 def test_a_review_that_appears_late_is_found_by_the_count():
@@ -113,7 +123,8 @@ def test_a_killed_walk_resumes_where_it_was(removed):
     assert site.trail.has_gap
     del site.reviews[100 : 100 + removed]
     site.add(12)
-    assert site.walk() <= 2 + 4 + 10
+    # The new pages, two more looks at a list that shrank, finding the place, and the rest.
+    assert site.walk() <= 2 + 2 + 4 + 10
     assert not site.missing
 
 
@@ -125,6 +136,18 @@ def test_a_walk_killed_among_the_new_reviews_does_not_take_them_for_the_old():
     with pytest.raises(Killed):
         site.walk(killed_after=2)
     site.walk()
+    assert not site.missing
+
+
+def test_a_second_reading_resumes_too():
+    site = ListOfReviews(500)
+    late = site.reviews.pop(450)
+    site.walk()
+    site.reviews.insert(450, late)
+    for _ in range(2):
+        with pytest.raises(Killed):
+            site.walk(killed_after=20)
+    assert site.walk() < 15
     assert not site.missing
 
 
