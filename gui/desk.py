@@ -167,6 +167,8 @@ class Desk(QWidget):
             page.loader.blocked.connect(self._block)
             page.loader.working.connect(partial(self._note_work, key))
             self.stack.addWidget(page)
+        if self.page and key != self.current:
+            self.page.leave()
         self.current, page = key, self.pages[key]
         page.enter(target)
         if page.stale:
@@ -207,6 +209,6 @@ class Desk(QWidget):
             search.selectAll()
 
     def _switch_theme(self) -> None:
-        theme.apply(theme.DARK if theme.current() is theme.LIGHT else theme.LIGHT)
+        theme.apply(theme.DARK if theme.current() is theme.LIGHT else theme.LIGHT, self.window())
         preferences().setValue("theme", theme.current().name)
         self.state.outdated.emit()

@@ -5,12 +5,13 @@ rests on telling red from green.
 """
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from string import Template
 
 import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 _ASSETS = Path(__file__).with_name("assets")
 
@@ -51,7 +52,7 @@ LIGHT = Theme(
     sidebar="#13233a",
     good="#0b6bb5",
     bad="#c44f00",
-    middle="#e6e2da",
+    middle="#ddd3be",
     notice="#fdf3d8",
     land="#f7f7f4",
     sea="#e3ebf2",
@@ -71,7 +72,7 @@ DARK = Theme(
     sidebar="#0b0f15",
     good="#56b4e9",
     bad="#f59a4a",
-    middle="#4a4f57",
+    middle="#77746c",
     notice="#3a321b",
     land="#252d38",
     sea="#131a23",
@@ -85,27 +86,30 @@ def current() -> Theme:
     return _current
 
 
-def apply(theme: Theme) -> None:
-    global _current
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    if theme is _current and application.styleSheet():
-        return
-    _current = theme
-    if not application.styleSheet():
-        application.setStyle("Fusion")
-        font = application.font()
+def start() -> None:
+    """Give the application its style and font."""
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
+    font = QApplication.font()
+    if font.family() != "Inter":
         font.setFamilies(["Inter", font.family()])
         font.setPointSizeF(max(font.pointSizeF(), 9.75))
-        application.setFont(font)
-    application.setPalette(_palette(theme))
+        QApplication.setFont(font)
+
+
+def apply(theme: Theme, window: QWidget) -> None:
+    """The style sheet is the window's, since Qt takes many times longer to change the app's."""
+    global _current
+    _current = theme
+    QApplication.setPalette(_palette(theme))
     sheet = Template((_ASSETS / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(asdict(theme), assets=_ASSETS.as_posix()))
+    window.setStyleSheet(sheet.substitute(asdict(theme), assets=_ASSETS.as_posix()))
 
 
+@cache
 def icon(name: str, colour: str = "#7d8b9c") -> QIcon:
     """A Material Design icon. The default grey reads on both themes."""
-    return qtawesome.icon(f"mdi6.{name}", color=colour)
+    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=faded(colour, 0.35))
 
 
 def faded(colour: str, opacity: float) -> QColor:

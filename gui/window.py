@@ -17,7 +17,8 @@ class Window(QMainWindow):
         super().__init__()
         dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         chosen = theme.THEMES.get(str(preferences().value("theme")))
-        theme.apply(chosen or (theme.DARK if dark else theme.LIGHT))
+        theme.start()
+        theme.apply(chosen or (theme.DARK if dark else theme.LIGHT), self)
         self.setWindowIcon(theme.icon("message-star", theme.LIGHT.accent))
         self.setMinimumSize(1000, 560)
         self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.44))

@@ -47,6 +47,7 @@ class Chart(pg.PlotWidget):
         self._positions = np.empty((0, 2))
         self._pointed: int | None = None
         self._pressed = QPoint()
+        self._theme: theme.Theme | None = None
         self._ring = pg.ScatterPlotItem(size=14, brush=None)
         self._unzoom = button("Reset zoom", self.reset_zoom)
         self._unzoom.setParent(self)
@@ -66,10 +67,14 @@ class Chart(pg.PlotWidget):
         return QSize(400, self.minimumHeight())
 
     def begin(self) -> None:
-        colours = theme.current()
         self.getPlotItem().clear()
         self.getPlotItem().show()
         self.message.hide()
+        if theme.current() is not self._theme:
+            self.restyle()
+
+    def restyle(self) -> None:
+        self._theme = colours = theme.current()
         self.setBackground(colours.card)
         for side in ("left", "bottom"):
             axis = self.getPlotItem().getAxis(side)
@@ -159,6 +164,10 @@ class Chart(pg.PlotWidget):
         still = (position - self._pressed).manhattanLength() < 5
         if still and event.button() == Qt.MouseButton.LeftButton:
             self._pick(self.mark_at(position))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Qt's own look for a tooltip would find none, and hide the mark's."""
+        return event.type() == QEvent.Type.ToolTip or super().viewportEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

@@ -46,6 +46,7 @@ class CurveChart(Chart):
             {"bottom": (DateAxis if isinstance(first, date) else pg.AxisItem)("bottom")}
         )
         self.begin()
+        self.restyle()
         colours = theme.current().series
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(kept)]
         if isinstance(first, int | float | date):

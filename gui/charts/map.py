@@ -77,7 +77,7 @@ class MapChart(Chart):
         largest = sorted(
             zip(marks, sizes, strict=True), key=lambda pair: -pair[0].target["reviews"]
         )
-        self._labels = largest[:_MOST_LABELS]
+        self._labels = largest[: _MOST_LABELS if len(rows) < 60 else 3]
         extents = [points]
         for district, area in districts:
             rings = [project(ring) for ring in district.rings]
@@ -172,8 +172,9 @@ class MapChart(Chart):
         return path
 
     def _frame(self, marks: list[Mark], points: np.ndarray) -> None:
-        low, high = points.min(axis=0), points.max(axis=0)
-        margin = 0.15 * (high - low).max() or 1.5
+        # Among many places, a few far ones should not shrink the rest to a blot.
+        low, high = np.percentile(points, (2, 98) if len(marks) > 100 else (0, 100), axis=0)
+        margin = 0.12 * (high - low).max() or 1.5
         x, y = ((low[axis] - margin, high[axis] + margin) for axis in (0, 1))
         self.finish(marks, x, y)
         if self._framed != (x, y):

@@ -58,7 +58,7 @@ class AreasPage(Page):
         self.report = report_button(state, self._area_scope)
 
         self.map = MapChart()
-        self.map.setMinimumHeight(270)
+        self.map.setMinimumHeight(380)
         self.map.picked.connect(self._pick)
         self.map_card = chart_card(state, "Map", self.map)
         self.all_areas = button("All areas", self._show_all, "link")

@@ -133,20 +133,21 @@ class CollectPage(Page):
 
     def present(self, found: Intake) -> None:
         places = count_of(sum(self.state.contents.kinds.values()), "place")
+        reviews = self.state.contents.reviews
         self.subtitle.setText(
-            f"{count_of(self.state.contents.reviews, 'review')} of {places} so far"
+            f"{count_of(reviews, 'review')} of {places} so far" if reviews else "No reviews yet"
         )
         self.chart.present(found.over_time, "Dated reviews are charted here as they arrive.")
         self.coverage.present(
             found.coverage, "After a crawl, each place's stated and collected reviews show here."
         )
+        if found.imports and not (self.imports.rows or found.coverage):
+            self.tabs.setCurrentIndex(1)
         self.imports.present(found.imports, "Nothing has been imported or collected yet.")
         self.rejected.present(found.rejected, "No row of any file was left out.")
         self.doubles.present(found.doubles, "No two places look like the same one.")
         doubled = f" ({len(found.doubles)})" if found.doubles else ""
         self.tabs.setTabText(3, self.doubles.accessibleName() + doubled)
-        if not self.presented and found.imports and not found.coverage:
-            self.tabs.setCurrentIndex(1)
         self.fetch.setEnabled(any(each["missing"] for each in found.coverage))
         self._enable_actions()
 

@@ -1,5 +1,6 @@
 """What all pages do: read off the UI thread, and show the result."""
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -7,11 +8,35 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from db.workspace import Connection
+from gui.queries.extract import Extract
 from gui.state import State
 from gui.widgets.basics import Line, Part, column, row
 from gui.work.loader import Loader
 
 Reading = Callable[[Connection], Any]
+
+
+class _Turn:
+    """One turn at the warehouse, whose query another thread can interrupt."""
+
+    def __init__(self, extract: Extract, reading: Reading) -> None:
+        self._extract, self._reading = extract, reading
+        self._connection: Connection | None = None
+        self._guard = threading.Lock()
+
+    def take(self) -> Any:
+        with self._extract.read() as connection:
+            self._connection = connection
+            try:
+                return self._reading(connection)
+            finally:
+                with self._guard:
+                    self._connection = None
+
+    def interrupt(self) -> None:
+        with self._guard:
+            if self._connection:
+                self._connection.interrupt()
 
 
 class Page(QScrollArea):
@@ -62,6 +87,8 @@ class Page(QScrollArea):
             self._sheet.hide()
 
     def reload(self, outdates: bool = True) -> None:
+        if outdates:
+            self.leave()
         self.stale = False
         if reading := self.reading():
             self.read(self.loader, reading, self._take, outdates=outdates)
@@ -74,14 +101,15 @@ class Page(QScrollArea):
         *,
         outdates: bool = True,
     ) -> None:
-        extract = self.state.extract
-        assert extract
+        assert self.state.extract
+        turn = _Turn(self.state.extract, reading)
+        loader.load(turn.take, done, outdates=outdates, interrupt=turn.interrupt)
 
-        def work() -> Any:
-            with extract.read() as connection:
-                return reading(connection)
-
-        loader.load(work, done, outdates=outdates)
+    def leave(self) -> None:
+        """Stop reading for a page that nobody looks at. It reads again when it is next shown."""
+        for loader in self.findChildren(Loader):
+            self.stale |= not loader.idle
+            loader.cancel()
 
     def reading(self) -> Reading | None:
         """A function for another thread, so it must touch no widget."""

@@ -14,7 +14,7 @@ from gui.queries.standings import BASES, Field, Standings, load_field, standings
 from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, columns, holding, label, row
 from gui.widgets.cards import Card
-from gui.widgets.cells import Column, Effect, Number, Rating
+from gui.widgets.cells import Column, Effect, Number
 from gui.widgets.exports import offer_export
 from gui.widgets.table import Table
 from gui.widgets.weights import Weights
@@ -30,13 +30,12 @@ def _likely(bounds: tuple[int, int, bool]) -> str:
 
 
 _COLUMNS = (
-    Number("rank", "Rank", 58),
+    Number("rank", "Rank", 56),
     Column("name", "Name"),
-    Number("range", "Likely rank", 104, _likely, about="The rank's 90% interval."),
-    Number("score", "Score", 68, "{:+.2f}".format, about="About how many stars above the average."),
-    Number("star_rank", "By stars", 76, about="Its rank by mean rating alone."),
-    Rating("mean_rating", "Rating", 64),
-    Number("reviews", "Reviews", 74, link=True),
+    Number("range", "Likely rank", 108, _likely, about="The rank's 90% interval."),
+    Number("score", "Score", 62, "{:+.2f}".format, about="About how many stars above the average."),
+    Number("star_rank", "By stars", 70, about="Its rank by mean rating alone."),
+    Number("reviews", "Reviews", 70, link=True),
 )
 _REASONS = (
     Column("label", "Topic"),

@@ -128,7 +128,9 @@ class ReviewsPage(Page):
         self.list.present(found.reviews, "No review matches. Try fewer words or filters.")
         ids = [review["review_id"] for review in found.reviews]
         self._explaining.cancel()
-        if ids and not aspect:
+        if aspect:
+            self.list.mark({})
+        elif ids:
             self.read(self._explaining, lambda c: telling_words(c, ids), self.list.mark)
         last = self._first + len(found.reviews)
         self.position.setText(f"{self._first + 1:,} to {last:,} of {found.total:,}" if last else "")

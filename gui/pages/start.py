@@ -34,7 +34,7 @@ class StartPage(Page):
                 label("What do your guests really say?", "hero"),
                 label(
                     "Bring in reviews, and Guestlens shows what they praise, what to fix first, "
-                    "and how you compare. Everything stays on this computer.",
+                    "and how you compare. It all stays on this computer.",
                     "muted",
                     wrap=True,
                 ),
@@ -50,5 +50,5 @@ class StartPage(Page):
                 gap=12,
             )
         )
-        content.setMaximumWidth(780)
+        content.setMaximumWidth(820)
         self.lay_out(None, row(None, (content, 100), None), None, None)

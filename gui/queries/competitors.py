@@ -85,20 +85,24 @@ def compare(connection: Connection, scope: Scope, place_id: str, set_name: str |
 
 
 def _suggest(connection: Connection, place_id: str) -> list[str]:
-    """Well-reviewed places of the same kind, from the same city and of a like class if possible."""
+    """Well-reviewed places of the same kind, if possible of the same city, years and class."""
     found = connection.execute(
         f"""
+        with sized as (
+            from places join (
+                select place_id, count(*) as reviews, year(max(review_date)) as latest
+                from facts group by place_id
+            ) using (place_id)
+        )
         select other.place_id
-        from places as own
-        join places as other on other.kind = own.kind and other.place_id != own.place_id
-        join (select place_id, count(*) as reviews from facts group by 1) as sizes
-            on sizes.place_id = other.place_id
+        from sized as own
+        join sized as other on other.kind = own.kind and other.place_id != own.place_id
         where own.place_id = ?
         qualify coalesce(other.city = own.city, false)
             or count(*) filter (other.city = own.city) over () = 0
         order by
-            reviews < 20, abs(other.stars - own.stars),
-            other.price_band is distinct from own.price_band, reviews desc, other.place_id
+            other.reviews < 20, abs(other.latest - own.latest) // 2, abs(other.stars - own.stars),
+            other.price_band is distinct from own.price_band, other.reviews desc, other.place_id
         limit {_SUGGESTED}
         """,
         [place_id],

@@ -41,6 +41,19 @@ class Summary:
     aspect_timelines: dict[str, list[Period]]
     travellers: list[Row]
 
+    def most_telling_aspect(self) -> str:
+        """Of those with a line to draw, one that is falling, or else a weak one."""
+        falling = [
+            row
+            for row in self.aspects
+            if row["change"] and row["change"].clear and row["change"].amount < 0
+        ]
+        for row in (*falling, *self.extremes()[1]):
+            periods = self.aspect_timelines.get(row["aspect"], [])
+            if sum(period.estimate.value is not None for period in periods) > 2:
+                return row["aspect"]
+        return self.aspects[0]["aspect"]
+
     def extremes(self, most: int = 3) -> tuple[list[Row], list[Row]]:
         """Strengths and weaknesses: the aspects most surely above and below the general run."""
         named = [row for row in self.aspects if row["aspect"] != "other"]

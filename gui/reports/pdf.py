@@ -85,7 +85,7 @@ def _start_qt() -> None:
         os.environ["QT_SCALE_FACTOR"] = "3"
         require_display()
         QApplication(["guestlens"])
-        theme.apply(theme.LIGHT)
+        theme.start()
 
 
 def _muted(text: str) -> str:

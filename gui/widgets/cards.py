@@ -86,7 +86,10 @@ class Tile(QFrame):
             self.change.setStyleSheet(f"color: {change_colour(figure.change)}; font-weight: 600")
         self.setAccessibleName(joined(figure.name, figure.value, figure.change, figure.remark))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second half of a double click that opened this page is not meant for the tile."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit()
 

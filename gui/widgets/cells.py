@@ -53,7 +53,7 @@ class Column:
             text, Qt.TextElideMode.ElideRight, int(box.width())
         )
         painter.setPen(QColor(self.colour(value)))
-        painter.drawText(box, self.align | Qt.TextFlag.TextSingleLine, shown)
+        painter.drawText(box, self.align, shown)
 
 
 @dataclass(frozen=True)

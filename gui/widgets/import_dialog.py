@@ -19,7 +19,7 @@ from gui.work.previews import Preview
 
 _NAMES = {
     "ignore": "Not imported",
-    "guest": "Guest's name (not stored)",
+    "guest": "Guest or booking (not stored)",
     "place_name": "Place",
     "rating_scale": "Out of",
     "reason": "Left out because",

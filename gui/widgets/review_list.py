@@ -16,7 +16,9 @@ from gui.state import State
 from gui.widgets.basics import Line, button, column, icon_button, label, literal, markup, row
 from gui.widgets.review_text import facts_of, rating_of, words_of
 from gui.wording import POLARITIES
+from gui.work.loader import Loader
 
+_AT_ONCE = 2
 _SIGNS = {"positive": "+", "negative": "−", "mixed": "±"}
 
 
@@ -33,10 +35,11 @@ class ReviewView(QFrame):
         self.setObjectName("review")
         self.review: Row = {}
         self.telling: list[Span] = []
-        self._state = state
+        self._state, self._theme = state, theme.current()
         self._room, self._whole, self._with_place = room, False, with_place
         self.rating = label(role="strong")
-        self.polarity = label()
+        self.polarity = label(role="strong")
+        self.polarity.setTextFormat(Qt.TextFormat.RichText)
         self.facts = Line(role="muted")
         self.place = button("", lambda: state.go("place", self.review["place_id"]), "link")
         self.correct = icon_button("Correct this label", "pencil-outline", self._offer_labels)
@@ -50,19 +53,20 @@ class ReviewView(QFrame):
         layout.setContentsMargins(0, 9, 0, 9)
         self.setLayout(layout)
 
-    def present(self, review: Row) -> None:
-        if review["review_id"] != self.review.get("review_id"):
-            self._whole, self.telling = False, []
-        if any(span.kind != "match" for span in review["spans"]):
-            self.telling = []
+    def present(self, review: Row, telling: list[Span]) -> None:
+        """`telling` are the words that drove its score."""
+        if (review, telling, theme.current()) == (self.review, self.telling, self._theme):
+            return
+        self._whole &= review["review_id"] == self.review.get("review_id")
+        self.telling, self._theme = telling, theme.current()
         self.review = review
         self.rating.setText(rating_of(review))
         self.rating.setVisible(review["rating"] is not None)
         polarity = review["polarity"]
         corrected = " (corrected)" if review["is_corrected"] else ""
-        self.polarity.setText(POLARITIES.get(polarity, "Not analysed yet") + corrected)
+        verdict = POLARITIES.get(polarity, "Not analysed yet") + corrected
+        self.polarity.setText(f'<span style="color: {_polarity_colour(polarity)}">{verdict}</span>')
         self.correct.setVisible(review["polarity"] is not None)
-        self.polarity.setStyleSheet(f"color: {_polarity_colour(polarity)}; font-weight: 600")
         self.facts.setText(facts_of(review))
         name = self.fontMetrics().elidedText(review["place_name"], Qt.TextElideMode.ElideRight, 240)
         self.place.setText(literal(name))
@@ -94,10 +98,6 @@ class ReviewView(QFrame):
         self.words.setText(words)
         self.more.setVisible(cut)
 
-    def mark(self, telling: list[Span]) -> None:
-        self.telling = telling
-        self._write_words()
-
     def _offer_labels(self) -> None:
         menu, state, review_id = QMenu(self), self._state, self.review["review_id"]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -120,28 +120,38 @@ class ReviewList(QWidget):
     def __init__(self, make_view: Callable[[], ReviewView]) -> None:
         super().__init__()
         self.views: list[ReviewView] = []
+        self.reviews: list[Row] = []
+        self._telling: dict[str, list[Span]] = {}
         self._make_view = make_view
+        self._later = Loader(self)
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(20)
         self._layout = column(self.message, None, gap=0)
         self.setLayout(self._layout)
 
-    @property
-    def reviews(self) -> list[Row]:
-        return [view.review for view in self.views if not view.isHidden()]
-
     def present(self, reviews: list[Row], empty: str) -> None:
+        self.reviews = reviews
         self.message.setText(empty)
         self.message.setVisible(not reviews)
-        while len(self.views) < len(reviews):
-            self.views.append(self._make_view())
-            self._layout.insertWidget(len(self.views), self.views[-1])
-        for view, review in zip(self.views, reviews, strict=False):
-            view.present(review)
-        for index, view in enumerate(self.views):
-            view.setVisible(index < len(reviews))
+        for view in self.views[len(reviews) :]:
+            view.hide()
+        self._fill(0)
 
     def mark(self, telling: dict[str, list[Span]]) -> None:
-        for view in self.views:
-            view.mark(telling.get(view.review["review_id"], []))
+        self._telling = telling
+        self._fill(0)
+
+    def _fill(self, start: int) -> None:
+        """Laying out text is slow, so it is done a few reviews at a time, between other events."""
+        end = min(start + _AT_ONCE, len(self.reviews))
+        for index, review in enumerate(self.reviews[start:end], start):
+            if index == len(self.views):
+                self.views.append(self._make_view())
+                self._layout.insertWidget(len(self.views), self.views[index])
+            self.views[index].present(review, self._telling.get(review["review_id"], []))
+            self.views[index].show()
+        if end < len(self.reviews):
+            self._later.load(lambda: end, self._fill)
+        else:
+            self._later.cancel()

@@ -122,9 +122,7 @@ class SummaryView:
         self._no_extremes.setVisible(not self.strengths.rows and not self.weaknesses.rows)
         self.aspects.present(summary.aspects, "No opinion on any aspect was found.")
         if summary.aspects and (moved or not self.aspects.current):
-            falling = [row for row in summary.aspects if row["change"] and row["change"].clear]
-            falling = [row for row in falling if row["change"].amount < 0]
-            self.aspects.select((falling or self.weaknesses.rows or summary.aspects)[0]["aspect"])
+            self.aspects.select(summary.most_telling_aspect())
         self._draw_aspect(self.aspects.current)
         self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
 

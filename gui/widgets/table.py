@@ -28,6 +28,7 @@ from gui.wording import as_html
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+_SELECTED = QStyle.StateFlag.State_Selected
 _TOP = QModelIndex()
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
@@ -72,10 +73,10 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, box = theme.current(), option.rect
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if _SELECTED in option.state:
             painter.fillRect(box, QColor(colours.selected))
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, theme.faded(colours.line, 0.55))
-        if option.state & QStyle.StateFlag.State_HasFocus and self._table.by_keyboard:
+        if self._table.by_keyboard and QStyle.StateFlag.State_HasFocus in option.state:
             painter.setPen(QColor(colours.accent))
             painter.drawRect(box.adjusted(0, 0, -1, -1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -212,6 +213,11 @@ class Table(QTableView):
             self._open(self.currentIndex())
         else:
             super().keyPressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A link has acted on the first click, which may even have been on the previous page."""
+        if not self._is_link(self.indexAt(event.position().toPoint())):
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.by_keyboard = False

@@ -33,6 +33,7 @@ def sentence_for(error: BaseException) -> str:
 class _Request:
     work: Callable[[], Any]
     done: Callable[[Any], object]
+    interrupt: Callable[[], object] | None
     wanted: bool = True
 
 
@@ -58,12 +59,20 @@ class Loader(QObject):
         return self._running is None
 
     def load(
-        self, work: Callable[[], Any], done: Callable[[Any], object], *, outdates: bool = True
+        self,
+        work: Callable[[], Any],
+        done: Callable[[Any], object],
+        *,
+        outdates: bool = True,
+        interrupt: Callable[[], object] | None = None,
     ) -> None:
-        """Call `done(work())`. With `outdates`, the result of earlier work is never shown."""
+        """Call `done(work())`. With `outdates`, the result of earlier work is never shown.
+
+        `interrupt` is called if this work is itself outdated while it runs.
+        """
         if outdates:
             self.cancel()
-        self._next = _Request(work, done)
+        self._next = _Request(work, done, interrupt)
         if self._running is None:
             self.working.emit(True)
             self._start_next()
@@ -72,6 +81,8 @@ class Loader(QObject):
         self._next = None
         if self._running:
             self._running.wanted = False
+            if self._running.interrupt:
+                self._running.interrupt()
 
     def _start_next(self) -> None:
         self._running, self._next = self._next, None

@@ -1,11 +1,14 @@
 """How a file would be imported, in plain values that the window can take without Arrow."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from db.workspace import Workspace
 
+# A sentence that names an option of the command line. The dialog has a control for each.
+_OPTION_ADVICE = re.compile(r"[^.]* --[a-z][^.]*\.")
 _SHOWN = (
     *("place_name", "review_date", "rating", "rating_scale", "title", "text", "liked", "disliked"),
     *("trip_type", "reply", "reason"),
@@ -38,7 +41,7 @@ def preview_first(workspace: Workspace, paths: list[Path], options: dict[str, An
         list(FIELDS),
         [vars(column) for column in reading.columns],
         [row | {"row": n} for n, row in enumerate(reading.rows.select(filled).to_pylist())],
-        reading.notes,
+        [_OPTION_ADVICE.sub("", note).strip() for note in reading.notes],
         reading.question.cause if reading.question else "",
         reading.question.option if reading.question else "",
     )

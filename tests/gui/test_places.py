@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
     QTableView,
+    QToolTip,
 )
 
 from gui import theme
@@ -83,9 +84,11 @@ def test_from_a_weak_aspect_to_its_quotes(user):
     assert user.page is page
 
 
-def test_a_point_of_a_chart_opens_the_reviews_of_its_period(user):
+def test_a_point_of_a_chart_opens_the_reviews_of_its_period(user, qtbot):
     chart = user.open_place(DECLINING).view.chart
     _, period = chart.marks[3].target
+    qtbot.mouseMove(chart.viewport(), chart.position_of(chart.marks[3]))
+    assert f"{period.estimate.value:.0%} positive" in QToolTip.text()
     user.click_mark(chart, chart.marks[3])
     assert user.page.subtitle.text() == f"{period.count} reviews"
     assert all(period.start <= each["review_date"] <= period.end for each in user.page.list.reviews)
@@ -137,7 +140,7 @@ def test_the_theme_the_place_and_the_filters_are_remembered(user, start_app, ana
     user.click(user.desk.theme_button)
     assert user.painted(user.page.view.chart, theme.DARK.series[0]) > 100
     user.window.close()
-    theme.apply(theme.LIGHT)
+    theme.apply(theme.LIGHT, user.window)
     again = start_app(analysed.folder)
     assert again.page.title.text() == DECLINING
     assert again.desk.filters.dates.currentText() == "2025"

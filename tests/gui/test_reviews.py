@@ -78,10 +78,10 @@ def test_telling_words_are_marked_and_a_corrected_label_lasts(user, analysed):
         return next(view for view in page.list.views if view.review["text"] == "Rude staff.")
 
     assert (0, 4, "negative") in [(span.start, span.end, span.kind) for span in rude().telling]
-    assert rude().polarity.text() == "Negative"
+    assert ">Negative<" in rude().polarity.text()
     user.click(rude().correct)
     user.pick(rude().findChild(QMenu), "Positive")
-    user.wait(lambda: rude().polarity.text() == "Positive (corrected)")
+    user.wait(lambda: ">Positive (corrected)<" in rude().polarity.text())
     user.choose(page.polarity, "Positive")
     assert "Rude staff." in [review["text"] for review in page.list.reviews]
     with analysed.read() as connection:
