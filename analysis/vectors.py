@@ -123,7 +123,7 @@ def _read_text(file: Path, wanted: Mapping[str, None]) -> dict[str, np.ndarray]:
     """Parses only the wanted lines, of the two million that a published file has."""
     found = {}
     opener = gzip.open if file.suffix.lower() == ".gz" else open
-    with opener(file, "rt", encoding="utf-8-sig", errors="replace") as lines:
+    with opener(file, "rt", encoding="utf-8-sig", errors="replace", newline="\n") as lines:
         _, dimensions = map(int, lines.readline(100).split())
         for line in lines:
             spelled, _, numbers = line.partition(" ")
