@@ -28,7 +28,9 @@ def run_sql(workspace: Workspace, sql: str, *, write: bool = False) -> Answer:
             result = connection.execute(sql)
             if result is None or not result.description:
                 return Answer([], [])
-            return Answer([column[0] for column in result.description], result.fetchall())
+            columns, rows = [column[0] for column in result.description], result.fetchall()
+            # DuckDB gives a statement such as `create view` an empty column of its own.
+            return Answer(columns if rows or columns not in (["Count"], ["Success"]) else [], rows)
     except duckdb.Error as error:
         raise _failure(error) from error
 

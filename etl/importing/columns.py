@@ -113,7 +113,7 @@ class _Choice:
             if field in self.taken:
                 continue
             candidates = [
-                (not column.values, column.name.unknown, rank, len(column.name.words), index)
+                (_doubts(field, rank, column), index)
                 for rank, pattern in enumerate(some)
                 for index, column in enumerate(self.free)
                 if column.name.fits(pattern) and self._agrees(field, pattern, column)
@@ -242,6 +242,13 @@ class _Choice:
         if sign == "==":
             return chances >= 4 and changes <= 0.02 * chances
         return changes <= 0.15 * chances or (place is not None and chances < 8)
+
+
+def _doubts(field: str, rank: int, column: Column) -> tuple[float, ...]:
+    """Sorts the columns that could be a field, the likeliest first."""
+    # Between "Review" and "Remarks", only length tells the guest's words from the owner's memo.
+    order = (min(rank, 1), -column.usual_length()) if field == "text" else (rank, 0)
+    return not column.values, column.name.unknown, *order, len(column.name.words)
 
 
 def _may_have_unknown_words(field: str, column: Column) -> bool:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from etl.importing.names import fold, read_name
 from etl.importing.tables import Table, unique_headers
+from etl.importing.texts import tidy
 
 _LABEL = re.compile(r"(?i)(.+)[/.](\d+)[/.](?:name|label)")
 _ITEM = re.compile(r"(?i)(.*(?:tags|cuisines?))[/.]\d+")
@@ -55,7 +56,7 @@ def _gather_lists(table: Table) -> Table:
         elif label := _LABEL.fullmatch(header):
             entry = header[: label.end(2) + 1].lower()
             values = [by_lower_case.get(entry + word) for word in ("value", "score", "rating")]
-            labels = pc.utf8_trim_whitespace(cells[header])
+            labels = tidy(cells[header])
             names = pc.unique(labels).drop_null().to_pylist()
             if (value := next(filter(None, values), None)) and len(names) <= _MOST_LABELS:
                 scores = cells[value]

@@ -162,3 +162,7 @@ def test_columns_that_only_look_like_fields_are_left_alone(read):
 def test_the_shortest_comments_are_comments(read):
     [row] = read("Comment text,Pros,Cons,Score\nSuperb,👍,No,9")
     assert (row["text"], row["liked"], row["disliked"]) == ("Superb", "👍", "No")
+
+
+def test_an_owners_memo_is_not_taken_for_the_review(read):
+    assert read("Remarks,Guest review\nchecked,A lovely stay")[0]["text"] == "A lovely stay"
