@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from crawler.journal import write_whole
@@ -53,8 +53,7 @@ class KeptPages:
     folder: Path
 
     def keep(self, name: str, url: str, text: str, place: Place | None, empty: str | None) -> None:
-        known = place and {key: getattr(place, key) for key in Place.__slots__}
-        kept = {"url": url, "place": known, "empty": empty, "text": text}
+        kept = {"url": url, "place": place and asdict(place), "empty": empty, "text": text}
         write_whole(self.folder / f"{name}.json", json.dumps(kept))
 
     def discard(self, name: str) -> None:
@@ -67,7 +66,10 @@ class KeptPages:
             if not isinstance(kept, dict):
                 continue
             page = parse_page(kept["text"], kept["url"], profiles)
-            place = page.place or (kept["place"] and replace(Place(), **kept["place"]))
+            place = page.place or (kept["place"] and Place(**kept["place"]))
             whole = not kept["empty"] or any(_filled(r)[kept["empty"]] for r in page.reviews)
-            if page.doubt is None and whole and page.reviews and place:
-                yield path.stem, kept["url"], observations(place, page.reviews)
+            if page.doubt is None and whole:
+                # The reviews on a Booking.com hotel's own page are a favourable few.
+                featured = (page.source, page.kind) == ("booking", "place")
+                reviews = [] if featured else page.reviews
+                yield path.stem, kept["url"], observations(place, reviews) if place else []

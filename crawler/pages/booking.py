@@ -27,7 +27,7 @@ from db.records import Place, Review
 
 SOURCE = "booking"
 HOTEL_PATH = re.compile(r"/hotel/(\w\w)/([^./?#]+)(?:\.[\w-]+)?\.html")
-LISTING_PATH = re.compile(r"/searchresults|/(?:city|region|district|landmark)/\w\w/")
+LISTING_PATH = re.compile(r"/(?:searchresults|(?:city|region|district|landmark)/\w\w/)[^?#]*\.html")
 MARKS = re.compile(
     r"data-capla-store-data|b_hotel_id|b_action|data-testid=.(?:review-positive-text|featuredreview)"
     r"|review_list_new_item_block|review_item_review_score|sr_property_block"
@@ -239,13 +239,15 @@ def _search_page(document: Document, store: dict[str, Any]) -> Page:
     cards = select(document.root, "//*[@data-testid='property-card' or @data-hotelid]")
     for card in cards:
         href = first_text(card, ".//a[contains(@href, '/hotel/')]/@href")
-        if link := hotel_link(document.link(href)):
+        if link := hotel_link(document.own_link(href)):
             # Without the hotel's number, its page's name is what a table would know it by.
             named = replace(ANY_PLACE, place_id=link.key, place_url=link.url)
             links.append(replace(link, place=completed(shown_place(card, "booking_result"), named)))
     if not cards and search is None:
         # A city's landing page has links but no cards.
-        links += [hotel_link(document.link(href)) for href in select(document.root, "//a/@href")]
+        links += [
+            hotel_link(document.own_link(href)) for href in select(document.root, "//a/@href")
+        ]
     distinct: dict[str, Link] = {}
     for link in filter(None, links):
         distinct.setdefault(link.key, link)

@@ -80,6 +80,10 @@ class Document:
             return urldefrag(urljoin(self.url, href.strip())).url if href else None
         return None
 
+    def own_link(self, href: str | None) -> str | None:
+        """The link's path on this page's own host, whichever of a site's domains it names."""
+        return self.link(href and re.sub(r"^(https?:)?//[^/]*", "", href))
+
     def _canonical(self) -> str | None:
         for element in self.root.iter("link", "meta"):
             if element.get("rel") == "canonical" or element.get("property") == "og:url":

@@ -19,7 +19,9 @@ def source_of(url: str) -> str | None:
         return tripadvisor.SOURCE
     if re.search(r"(^|\.)tripadvisor\.[a-z.]{2,6}$", host):
         return tripadvisor.SOURCE
-    if booking.HOTEL_PATH.search(url) or re.search(r"/searchresults(\.[\w-]+)?\.html", url):
+    # Other sites have paths like these too.
+    is_copy = re.fullmatch(r"127\.[\d.]+|::1|localhost|web\.archive\.org", host)
+    if is_copy and (booking.HOTEL_PATH.search(url) or booking.LISTING_PATH.search(url)):
         return booking.SOURCE
     return None
 

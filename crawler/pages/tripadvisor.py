@@ -193,7 +193,7 @@ def _listing(document: Document, results: list[Any]) -> Page:
     for href, place in found:
         # robots.txt forbids the HotelHighlight address of a hotel, and allows its own page.
         own = (as_text(href) or "").replace("/HotelHighlight-", "/Hotel_Review-")
-        if link := place_link(document.link(own)):
+        if link := place_link(document.own_link(own)):
             kind = link.url.rpartition("/")[2].partition("_")[0].lower()
             known = replace(place, source=SOURCE, place_id=link.key, place_kind=kind)
             links.setdefault(link.key, replace(link, place=known))

@@ -40,8 +40,8 @@ def _with(request: Request, key: str, **values: object) -> Request:
 
 
 _OPEN_THE_REVIEWS = Errand(
-    """() => document.querySelector(
-        '[data-testid=fr-read-all-reviews], [data-testid=review-score-read-all]')?.click()""",
+    """() => ['fr-read-all-reviews', 'review-score-read-all', 'read-all-actionable']
+        .map(name => document.querySelector(`[data-testid=${name}]`)).find(Boolean)?.click()""",
     lambda request: _asks_for(b"ReviewList", "skip", request),
 )
 _SCROLL_FOR_MORE = Errand(

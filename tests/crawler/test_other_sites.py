@@ -144,7 +144,7 @@ RDFA = re.sub(r"itemscope(?: itemtype=\S+/(\w+)\")?", r'typeof="\1"', MICRODATA)
 
 @pytest.mark.parametrize("markup", [JSON_LD, MICRODATA, RDFA, JSON_LD + MICRODATA])
 def test_schema_org_markup_needs_no_profile(markup):
-    page = parse_page(f"<html>{markup}</html>", "https://www.eats.example/fish")
+    page = parse_page(f"<html>{markup}</html>", "https://www.eats.example/hotel/ie/fish.html")
     place = page.place
     assert (place.source, place.place_name, place.city) == ("eats.example", "Fish & Co", "Cork")
     assert place.place_kind == "restaurant"

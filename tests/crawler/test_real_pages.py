@@ -142,3 +142,13 @@ def test_pages_without_any_script_as_mhtml_keeps_them(pages):
                 len([link for link in page.links if link.place.place_name])
                 == wanted["places_in_dom"]
             )
+
+
+def test_a_listing_leads_only_to_the_host_that_served_it(pages):
+    for text, wanted in pages.values():
+        if wanted["kind"] == "search" and wanted["url"]:
+            links = parse_page(
+                text, re.sub(r"^https://[^/]+", "http://127.0.0.1:1", wanted["url"])
+            ).links
+            assert len(links) == wanted["place_count"]
+            assert all(link.url.startswith("http://127.0.0.1:1/") for link in links)
