@@ -14,6 +14,8 @@ from analysis.text.tokens import Tokens
 # A span holds an opinion if one token weighs this much, or if its score is this far from 0.
 STRONG_WEIGHT = 1.5
 _CLEAR_SCORE = 0.8
+# Past about this many tokens, more words of the same kind no longer raise a score.
+_LONG = 80
 
 
 def shares(offsets: np.ndarray) -> np.ndarray:
@@ -24,7 +26,8 @@ def shares(offsets: np.ndarray) -> np.ndarray:
     """
     sizes = np.diff(offsets)
     places = (np.arange(offsets[-1]) - np.repeat(offsets[:-1], sizes)).astype(np.float32)
-    return (0.6 + 3.6 / (6 + places)) / np.repeat(np.sqrt(sizes + 2, dtype=np.float32), sizes)
+    damping = np.sqrt((sizes + 2) * (1 + sizes / _LONG), dtype=np.float32)
+    return (0.6 + 3.6 / (6 + places)) / np.repeat(damping, sizes)
 
 
 @dataclass(frozen=True)

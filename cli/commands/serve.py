@@ -24,7 +24,7 @@ def serve(
     from ipaddress import ip_address
 
     if not all(map(find_spec, ("fastapi_offline", "uvicorn"))):
-        raise GuestlensError('The web API is an extra. Run: pip install "guestlens[serve]"')
+        raise GuestlensError('The web API is an extra. In a clone, run: pip install ".[serve]"')
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

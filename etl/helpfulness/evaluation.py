@@ -57,7 +57,9 @@ def evaluate_helpfulness(
     except UnreadableVectors as error:
         raise GuestlensError(f"{error} Name another file in the helpfulness settings.") from error
     if networks and rows["classifiers"] and not rows["networks"]:
-        found.notes.append('The neural networks need PyTorch: pip install "guestlens[neural]".')
+        found.notes.append(
+            'The neural networks need PyTorch. In a clone, run: pip install ".[neural]"'
+        )
     found.tables = {name: pd.DataFrame(table) for name, table in rows.items() if table}
     if not found.tables:
         raise GuestlensError(" ".join([*found.notes, "Import or collect more reviews with votes."]))
