@@ -55,6 +55,8 @@ class Stopwatch:
 
     def time(self, name: str, action: Callable[[], object]) -> None:
         """From the action until the page's figures are painted. Parts further down may follow."""
+        from gui.work.loader import Loader
+
         for page in self.desk.pages.values():
             page.stale = True
         started = time.perf_counter()
@@ -64,7 +66,9 @@ class Stopwatch:
         self.wait(name, lambda: self.desk.page.presented > shown)
         self.wait(name, lambda: True)
         self.times[name].append(time.perf_counter() - started)
-        self.wait(name, lambda: self.desk.page.is_settled or self.desk.state.jobs)
+        loaders = self.desk.page.findChildren(Loader)
+        if not self.desk.state.jobs:
+            self.wait(name, lambda: all(loader.idle for loader in loaders))
 
     def tour(self) -> None:
         desk, state = self.desk, self.desk.state

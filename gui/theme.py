@@ -1,6 +1,6 @@
 """The light and dark themes.
 
-Praise is blue and complaint orange, and series follow Okabe and Ito's palette, so that nothing
+Praise is blue and complaint orange, and series begin with Okabe and Ito's palette, so that nothing
 rests on telling red from green.
 """
 
@@ -56,7 +56,17 @@ LIGHT = Theme(
     notice="#fdf3d8",
     land="#f7f7f4",
     sea="#e3ebf2",
-    series=("#0b6bb5", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b7280"),
+    series=(
+        "#0b6bb5",
+        "#e69f00",
+        "#009e73",
+        "#cc79a7",
+        "#56b4e9",
+        "#d55e00",
+        "#6b7280",
+        "#882255",
+        "#18222f",
+    ),
 )
 DARK = Theme(
     name="dark",
@@ -76,7 +86,17 @@ DARK = Theme(
     notice="#3a321b",
     land="#252d38",
     sea="#131a23",
-    series=("#56b4e9", "#e69f00", "#2ec49a", "#dd8fba", "#f0e442", "#f0763a", "#aab4c0"),
+    series=(
+        "#56b4e9",
+        "#e69f00",
+        "#2ec49a",
+        "#dd8fba",
+        "#f0e442",
+        "#f0763a",
+        "#aab4c0",
+        "#9d7bf0",
+        "#ffffff",
+    ),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 _current = LIGHT

@@ -53,7 +53,9 @@ class CurveChart(Chart):
             marks, names = self._draw_lines(kept, lines), (x_name, y_name)
             x, y = _padded([mark.x for mark in marks]), _padded([mark.y for mark in marks])
         else:
-            marks, names = self._draw_bars(kept, lines), (y_name, "")
+            cut = len({at for points in kept.values() for at, _ in points}) > _MOST_BARS
+            names = (f"{y_name} (the first {_MOST_BARS})" if cut else y_name, "")
+            marks = self._draw_bars(kept, lines)
             x, y = _padded([0, *(mark.x for mark in marks)]), (min(m.y for m in marks) - 0.6, 0.6)
         for side, name in zip(("bottom", "left"), names, strict=True):
             plot.getAxis(side).enableAutoSIPrefix(False)

@@ -86,7 +86,7 @@ class MapChart(Chart):
                 self._shapes.append((path, len(marks)))
                 marks.append(self._mark(area, *max(rings, key=len).mean(axis=0)))
                 self._labels.append((marks[-1], 0))
-            if not rows:
+            if not rows or district.name == rows[0]["area"]:
                 extents += rings
         steps = [scale.middle + step * scale.reach for step in (-1, -0.5, 0, 0.5, 1)]
         entries = [(percent(each), scale.colour(each).name()) for each in steps if 0 <= each <= 1]

@@ -116,7 +116,7 @@ class ComparePage(Page):
         self.aspects.present(contest.aspects, "There are no reviews for these filters.")
         self.places.present(contest.places)
         if not self.aspects.current:
-            self.aspects.select(OVERALL)
+            self.aspects.select(OVERALL, quietly=True)
         self._draw()
 
     def _draw(self) -> None:

@@ -61,10 +61,6 @@ class Page(QScrollArea):
         self.loader = self.another_loader()
         self.setAccessibleName(title)
 
-    @property
-    def is_settled(self) -> bool:
-        return all(loader.idle for loader in self.findChildren(Loader))
-
     def another_loader(self) -> Loader:
         """For a part of the page that need not hold up the rest."""
         loader = Loader(self)

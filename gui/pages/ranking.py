@@ -93,6 +93,8 @@ class RankingPage(Page):
         for view, name in ((self.table, "List"), (self.heat_map, "Heat map")):
             self.views.addTab(self._exportable(view), name)
 
+        self.views.currentChanged.connect(self._order)
+
         self.why = Line(role="strong")
         self.reasons = Table("Why it stands there", _REASONS, "topic_id", opens=True)
         self.reasons.opened.connect(lambda topic: self._open_topic(self._chosen, topic))
@@ -182,7 +184,8 @@ class RankingPage(Page):
         )
         notes = " ".join(self.state.contents.notes("ranking"))
         self.table.present(found.places, f"A ranking needs two or more analysed places. {notes}")
-        self.heat_map.present(found.heat_places, found.heat_topics, found.heat)
+        if self.views.currentIndex():
+            self.heat_map.present(found.heat_places, found.heat_topics, found.heat)
         self._chosen = found.chosen
         self.reasons.present(found.reasons)
         self.open.setVisible(found.chosen is not None)
@@ -191,7 +194,7 @@ class RankingPage(Page):
         )
         if found.chosen and self._wanted == found.chosen["place_id"]:
             self._wanted = None
-            self.table.select(found.chosen["place_id"])
+            self.table.select(found.chosen["place_id"], quietly=True)
             self.table.scrollTo(self.table.currentIndex(), Table.ScrollHint.PositionAtCenter)
 
     def _open_topic(self, place: Row | None, topic: Row) -> None:

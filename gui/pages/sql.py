@@ -23,10 +23,10 @@ from gui.work.job import Job
 _MOST_ROWS, _MOST_HISTORY = 2000, 50
 _EXAMPLE = """-- What do guests complain about most?
 select aspect, count(*) as complaints
-from aspect_mentions
-where polarity = 'negative'
+from aspect_opinions
+where polarity = 'negative' and aspect != 'other'
 group by aspect
-order by complaints desc"""
+order by complaints desc limit 10"""
 
 
 class SqlPage(Page):

@@ -57,7 +57,7 @@ def read_geojson(path: Path) -> list[District]:
             f"{path.name} is not in degrees of longitude and latitude. Export it in WGS 84."
         )
     return [
-        District(str(properties.get(key) or f"District {number}"), rings)
+        District(" ".join(str(properties.get(key) or f"District {number}").split()), rings)
         for number, (properties, rings) in enumerate(shapes, 1)
     ]
 

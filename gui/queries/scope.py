@@ -82,16 +82,16 @@ def narrow(connection: Connection, scope: Scope) -> None:
 
 def gather_opinions(connection: Connection, aspect: str | None = None) -> None:
     """After `narrow`, add `heard`: the reviews' praises and complaints, at any date."""
-    connection.execute(
-        """
+    # With no review to narrow them by, DuckDB would sum every mention in the warehouse.
+    has_reviews = bool(connection.execute("select 1 from ever limit 1").fetchall())
+    connection.execute(f"""
         create or replace temp table heard as
         select review_id, place_id, review_date, aspect, aspect_opinions.polarity
         from aspect_opinions
         join ever using (review_id)
-        where aspect_opinions.polarity != 'neutral' and coalesce(aspect = ?, true)
-    """,
-        [aspect],
-    )
+        where {has_reviews} and aspect_opinions.polarity != 'neutral'
+            and {f"aspect = {quoted(aspect)}" if aspect else "true"}
+    """)
 
 
 def between(since: date | None, until: date | None) -> str:

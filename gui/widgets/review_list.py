@@ -18,7 +18,6 @@ from gui.widgets.review_text import facts_of, rating_of, words_of
 from gui.wording import POLARITIES
 from gui.work.loader import Loader
 
-_AT_ONCE = 2
 _SIGNS = {"positive": "+", "negative": "−", "mixed": "±"}
 
 
@@ -142,16 +141,15 @@ class ReviewList(QWidget):
         self._telling = telling
         self._fill(0)
 
-    def _fill(self, start: int) -> None:
-        """Laying out text is slow, so it is done a few reviews at a time, between other events."""
-        end = min(start + _AT_ONCE, len(self.reviews))
-        for index, review in enumerate(self.reviews[start:end], start):
-            if index == len(self.views):
-                self.views.append(self._make_view())
-                self._layout.insertWidget(len(self.views), self.views[index])
-            self.views[index].present(review, self._telling.get(review["review_id"], []))
-            self.views[index].show()
-        if end < len(self.reviews):
-            self._later.load(lambda: end, self._fill)
-        else:
+    def _fill(self, index: int) -> None:
+        """Laying out text is slow, so it is done a review at a time, between other events."""
+        if index >= len(self.reviews):
             self._later.cancel()
+            return
+        if index == len(self.views):
+            self.views.append(self._make_view())
+            self._layout.insertWidget(len(self.views), self.views[index])
+        review = self.reviews[index]
+        self.views[index].present(review, self._telling.get(review["review_id"], []))
+        self.views[index].show()
+        self._later.load(lambda: index + 1, self._fill)

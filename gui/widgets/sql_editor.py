@@ -46,6 +46,7 @@ class SqlEditor(QPlainTextEdit):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(self.font().pointSizeF())
         self.setFont(font)
+        self.setMinimumHeight(7 * self.fontMetrics().height())
         self._highlighter = _Highlighter(self.document())
         self._words = QStringListModel(self)
         self.completer = QCompleter(self._words, self)

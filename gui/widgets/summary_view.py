@@ -122,7 +122,7 @@ class SummaryView:
         self._no_extremes.setVisible(not self.strengths.rows and not self.weaknesses.rows)
         self.aspects.present(summary.aspects, "No opinion on any aspect was found.")
         if summary.aspects and (moved or not self.aspects.current):
-            self.aspects.select(summary.most_telling_aspect())
+            self.aspects.select(summary.most_telling_aspect(), quietly=True)
         self._draw_aspect(self.aspects.current)
         self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
 

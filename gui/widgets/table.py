@@ -112,7 +112,7 @@ class Table(QTableView):
         self.by_keyboard = False
         self._key, self._fit, self._opens = key, fit, opens
         self._given: list[Row] = []
-        self._replacing = False
+        self._quiet = False
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self))
@@ -169,13 +169,12 @@ class Table(QTableView):
         """Show these rows, or the sentence `empty` if there are none."""
         current, scrolled = self.current, self.verticalScrollBar().value()
         at_column = max(0, self.currentIndex().column())
-        self._given, self.empty, self._replacing = rows, empty, True
+        self._given, self.empty = rows, empty
         self._model.beginResetModel()
         self._model.rows = self._sorted(rows)
         self._model.endResetModel()
         if current:
-            self.select(current[self._key], at_column)
-        self._replacing = False
+            self.select(current[self._key], at_column, quietly=True)
         self.horizontalHeader().setVisible(bool(rows))
         if self._fit:
             heights = len(rows) * self.verticalHeader().defaultSectionSize()
@@ -185,10 +184,12 @@ class Table(QTableView):
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
 
-    def select(self, key: Any, column: int = 0) -> None:
+    def select(self, key: Any, column: int = 0, *, quietly: bool = False) -> None:
         for index, row in enumerate(self.rows):
             if row[self._key] == key:
+                self._quiet = quietly
                 self.setCurrentIndex(self._model.index(index, column))
+                self._quiet = False
                 return
 
     def tabulate(self) -> dict[str, list[Any]]:
@@ -255,5 +256,5 @@ class Table(QTableView):
         self.opened.emit(self.rows[index.row()], self.columns[index.column()].key)
 
     def _select(self) -> None:
-        if not self._replacing and self.current:
+        if not self._quiet and self.current:
             self.selected.emit(self.current)

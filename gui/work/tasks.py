@@ -171,9 +171,10 @@ def refit(folder: Path, progress: Reporter) -> None:
     refresh(_workspace(folder, progress), progress, refit=True)
 
 
-def study(folder: Path, function: str, progress: Reporter) -> None:
-    """Call `function` ("module:name"), a long one, with the workspace and `progress`."""
-    pkgutil.resolve_name(function)(_workspace(folder, progress), progress)
+def study(folder: Path, function: str, progress: Reporter) -> str:
+    """Call `function` ("module:name") with the workspace and `progress`, and return its notes."""
+    outcome = pkgutil.resolve_name(function)(_workspace(folder, progress), progress)
+    return _briefly(list(getattr(outcome, "notes", ())))
 
 
 def edit_words(

@@ -1,11 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
     QGraphicsView,
     QLineEdit,
+    QPushButton,
     QSlider,
     QTableView,
     QToolTip,
@@ -92,6 +95,19 @@ def test_a_point_of_a_chart_opens_the_reviews_of_its_period(user, qtbot):
     user.click_mark(chart, chart.marks[3])
     assert user.page.subtitle.text() == f"{period.count} reviews"
     assert all(period.start <= each["review_date"] <= period.end for each in user.page.list.reviews)
+
+
+def test_a_chart_is_saved_as_a_picture_and_as_a_table(user, tmp_path):
+    view = user.open_place(DECLINING).view
+    [export] = [each for each in view.chart_card.findChildren(QPushButton) if each.menu()]
+    for entry, path in (("Save as a picture", "chart.png"), ("Save as a table", "chart.csv")):
+        user.desk.problem.say("")
+        user.will_choose(tmp_path / path)
+        user.pick(export, entry)
+        user.wait_for_file(tmp_path / path)
+    assert QImage(str(tmp_path / "chart.png")).size() == view.chart_card.size()
+    saved = pd.read_csv(tmp_path / "chart.csv")
+    assert saved["Based on"].sum() == view.summary.share.count
 
 
 def test_a_chart_works_by_keyboard(user, qtbot):

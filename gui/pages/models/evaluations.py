@@ -1,5 +1,6 @@
 """The stored evaluations, drawn and as tables."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from gui.charts.curves import CurveChart
@@ -42,7 +43,12 @@ class EvaluationsTab(QWidget):
         self._figures.tools.addWidget(self.which)
         offer_export(state, self._figures, self.table)
         heading = Card("", row(self.method, (self.status, 1), self.run), self.about)
-        self.setLayout(column(heading, grid, self._figures, None, gap=12))
+        self._nothing = label(
+            "The charts and figures of an evaluation appear here, and are kept.", "muted"
+        )
+        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._nothing.setMargin(80)
+        self.setLayout(column(heading, self._nothing, grid, self._figures, None, gap=12))
 
     def reading(self) -> Reading:
         method = self.method.value
@@ -66,6 +72,7 @@ class EvaluationsTab(QWidget):
             chart.setAccessibleName(plot.title)
             chart.present(plot.points(found.tables[plot.table]), as_words(plot.x), as_words(plot.y))
         self.which.offer((name, as_words(name)) for name in found.tables)
+        self._nothing.setVisible(not found.tables)
         self._figures.setVisible(bool(found.tables))
         self._tabulate()
 
@@ -78,4 +85,5 @@ class EvaluationsTab(QWidget):
     def _run(self) -> None:
         job = self._state.start("Evaluation", "study", METHODS[self.method.value].function)
         self.run.setEnabled(False)
+        job.succeeded.connect(lambda notes: self._state.told.emit(notes, "", None))
         job.ended.connect(lambda: self.run.setEnabled(True))
