@@ -35,13 +35,25 @@ def edit_aspect(
 
     The next analysis reads every review again.
     """
+    from analysis.text.phrases import entry_words
+
     kind, aspect, *words = (" ".join(text.lower().split()) for text in (kind, aspect, *words))
     code = _checked(code)
     if not aspect or aspect == OTHER:
         raise GuestlensError(f'Give the aspect a name other than "{OTHER}".')
     if any(not word or len(word) > _LONGEST_ENTRY for word in words):
         raise GuestlensError(f"Give words or phrases of 1 to {_LONGEST_ENTRY} characters.")
+    for word, cleaned in zip(words, entry_words(tuple(words), language(code)), strict=True):
+        if not cleaned:
+            raise GuestlensError(f'Cleaning drops "{word}" from reviews. Give plain words.')
     with changing(workspace, *STEPS_THAT_USE_IT) as connection:
+        kinds = {
+            "hotel",
+            "restaurant",
+            *chain(*connection.sql("select kind from places").fetchall()),
+        }
+        if kind not in kinds:
+            raise GuestlensError(f'No place is a "{kind}". Choose from {", ".join(sorted(kinds))}.')
         listed = aspect_words(connection, kind, code).get(aspect, [])
         for word in words:
             if not include and word not in listed:

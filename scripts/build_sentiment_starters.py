@@ -24,7 +24,8 @@ from analysis.text.tokens import tokenize
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 MOST_TERMS = 250_000
-_PHRASES_PER_WORD = 10
+_PHRASES_PER_WORD = 5
+_RATED_KEPT = 2_000
 
 
 def read_corpora(pattern: Path) -> pa.Table:
@@ -51,10 +52,11 @@ def seed_phrases(corpus: Corpus) -> tuple[list[str], list[int]]:
     random = np.random.default_rng(0)
     texts, labels = [], []
     for label, list_name in enumerate(("negative", "positive")):
-        for opinion in words(list_name):
+        # A word like "sadly" starts a clause of its own, which no negation reaches.
+        for opinion in sorted(set(words(list_name)) - set(words("contrasts"))):
             for is_negated in (False, True) * _PHRASES_PER_WORD:
                 negation = words("negations")[0] if is_negated else ""
-                subject = vocabulary.words[random.choice(named)]
+                subject = vocabulary.words[random.choice(named)] * (random.random() < 0.6)
                 texts.append(f"{subject} {negation} {opinion.lstrip('=')}")
                 labels.append(label ^ is_negated)
     return texts, labels
@@ -66,7 +68,8 @@ def build(corpus: Corpus) -> SentimentModel:
     texts, labels = seed_phrases(training)
     has_text = np.diff(training.tokens.offsets)[TEXT :: len(PARTS)] > 0
     model = seed_model(corpus.language)
-    for chosen in (has_text, ~has_text):
+    # Some rated texts stay in the second round, or a language with no comments would forget them.
+    for chosen in (has_text, ~has_text | (np.cumsum(has_text) <= _RATED_KEPT)):
         real = examples(training.take(chosen))
         tokens = tokenize(real.tokens.texts.to_pylist() + texts, corpus.language)
         model = learn(Examples(tokens, np.concatenate([real.labels, labels])), model)

@@ -10,7 +10,7 @@ from analysis.aspects.statements import statement_offsets
 from analysis.sentiment.model import STRONG_WEIGHT, Opinions
 from analysis.sentiment.paper import PaperReading
 from analysis.sentiment.reading import Reading
-from analysis.text.clauses import count_in, joiners
+from analysis.text.clauses import count_in, joiners, opinion_sides
 from analysis.text.cleaning import Kind
 from analysis.text.corpus import PARTS
 from analysis.text.phrases import find
@@ -32,7 +32,8 @@ def find_mentions(reading: Reading | PaperReading, edits: Sequence[WordEdit] = (
             naming[aspect] = naming.get(aspect, False) | (find(tokens, entries) & is_of_kind)
 
     is_subject = np.logical_or.reduce(list(naming.values()))
-    is_opinion = np.abs(reading.weights) >= STRONG_WEIGHT
+    is_noun = is_subject & (opinion_sides(tokens) == 0)
+    is_opinion = (np.abs(reading.weights) >= STRONG_WEIGHT) & ~is_noun
     offsets = statement_offsets(tokens, is_subject, is_opinion)
     texts = np.searchsorted(tokens.offsets, offsets[:-1], side="right") - 1
     first, last = _trimmed(tokens, offsets)

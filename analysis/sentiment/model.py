@@ -8,12 +8,13 @@ import pandas as pd
 import pyarrow as pa
 
 from analysis.sentiment.terms import describe, key, split_key, term_keys
-from analysis.text.clauses import count_in, sum_in
+from analysis.text.clauses import count_in, idiom_sides, sum_in
 from analysis.text.tokens import Tokens
 
 # A span holds an opinion if one token weighs this much, or if its score is this far from 0.
-STRONG_WEIGHT = 1.5
-_CLEAR_SCORE = 0.8
+STRONG_WEIGHT = 2.0
+_CLEAR_SCORE = 0.7
+_IDIOM_WEIGHT = 9.0
 # Past about this many tokens, more words of the same kind no longer raise a score.
 _LONG = 80
 
@@ -62,7 +63,12 @@ class SentimentModel:
 
     def token_weights(self, tokens: Tokens) -> np.ndarray:
         """For each token, the sum of the weights of the terms that it ends."""
-        return np.sum([self.weights_of(keys) for keys in term_keys(tokens, self.pieces)], axis=0)
+        weights = np.sum([self.weights_of(keys) for keys in term_keys(tokens, self.pieces)], axis=0)
+        # An idiom's words do not mean what they say, so its first token speaks for them all.
+        idioms = idiom_sides(tokens)
+        opens_idiom = np.diff(idioms, prepend=0) != 0
+        opens_idiom[tokens.offsets[:-1][np.diff(tokens.offsets) > 0]] = True
+        return np.where(idioms, _IDIOM_WEIGHT * idioms * opens_idiom, weights).astype(np.float32)
 
     def opinions(
         self, weights: np.ndarray, offsets: np.ndarray, counted: np.ndarray | None = None

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.sentiment.fillers import has_made_up_title, says_nothing
+from analysis.sentiment.fillers import has_made_up_title, says_all_was_well, says_nothing
 from analysis.sentiment.model import Opinions, SentimentModel, shares
 from analysis.sentiment.paper import PaperModel, PaperReading
 from analysis.sentiment.seeds import SEED_WEIGHT
-from analysis.text.clauses import count_in
+from analysis.text.clauses import count_in, opinion_sides
 from analysis.text.corpus import DISLIKED, LIKED, PARTS, TITLE, Corpus
-from analysis.text.phrases import find
 
 # Asked what they disliked, even delighted guests name something, so that half counts less.
 _PART_SHARES = np.ones(len(PARTS), np.float32)
@@ -21,6 +20,7 @@ _BOX_LEAN = np.zeros(len(PARTS))
 _BOX_LEAN[[LIKED, DISLIKED]] = 2.0, -2.0
 # A quote that is this close to the threshold is shown as neither praise nor complaint.
 _TOSS_UP = 0.2
+_PLAIN_SCORE = 1.0
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,15 @@ class Reading:
     def of(cls, corpus: Corpus, model: SentimentModel) -> "Reading":
         tokens = corpus.tokens
         is_nothing = says_nothing(tokens).reshape(-1, len(PARTS))
-        counts = ~is_nothing
+        is_filler = is_nothing.copy()
+        is_filler[:, DISLIKED] |= says_all_was_well(tokens)[DISLIKED :: len(PARTS)]
+        counts = ~is_filler
         counts[:, TITLE] &= ~has_made_up_title(corpus)
         weights = model.token_weights(tokens) * np.repeat(counts.ravel(), np.diff(tokens.offsets))
-        # Of "nothing, it was perfect" only the praise counts.
-        is_praise = find(tokens, corpus.language.words("positive"))
-        is_praise &= np.repeat(is_nothing.ravel(), np.diff(tokens.offsets))
+        # Of "nothing, it was perfect" and "no complaints", only the opinion word counts, as praise.
+        is_praise = (opinion_sides(tokens) != 0) & np.repeat(
+            is_filler.ravel(), np.diff(tokens.offsets)
+        )
         weights[is_praise] = SEED_WEIGHT
         # Liking nothing is a complaint, though disliking nothing is none.
         is_bare = is_nothing & (count_in(is_praise, tokens.offsets) == 0).reshape(is_nothing.shape)
@@ -59,7 +62,9 @@ class Reading:
         """What each span says of the aspect that these tokens name: here, the same of any."""
         said = self.model.opinions(self.weights, offsets)
         texts = np.searchsorted(self.corpus.tokens.offsets, offsets[:-1], side="right") - 1
-        lean = _BOX_LEAN[texts % len(PARTS)]
+        # Guests do praise under "disliked", so plain words that say so outweigh the box.
+        is_plain = count_in(opinion_sides(self.corpus.tokens) != 0, offsets) > 0
+        lean = _BOX_LEAN[texts % len(PARTS)] * ~(is_plain & (np.abs(said.scores) > _PLAIN_SCORE))
         scores = said.scores + lean
         opinions = Opinions(scores, (said.is_opinion | (lean != 0)) & (np.abs(scores) > _TOSS_UP))
         return lambda naming: opinions

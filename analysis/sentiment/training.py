@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 UNLABELLED = -1
 FEWEST_PER_LABEL = 5
 # A starter model is a firmer prior than a word list.
-_FREEDOM = 0.4
+_FREEDOM = 0.5
 _MOST_TOKENS = 1_500_000
 # A threshold found on this many texts counts as much as the prior's.
 _TEXTS_TO_TRUST_A_THRESHOLD = 2_000
@@ -96,6 +96,8 @@ def learn(known: Examples, prior: SentimentModel, **options: Any) -> SentimentMo
     matrix, keys = term_matrix(known.tokens, pieces)
     fitted = classifier.fit(matrix, known.labels, prior.weights_of(keys))
     trust = len(known.labels) / (len(known.labels) + _TEXTS_TO_TRUST_A_THRESHOLD)
+    if fitted.error != "both":
+        trust = 1.0  # The prior's threshold was not chosen for that error.
     untouched = ~pd.Index(prior.keys).isin(keys)
     return SentimentModel(
         pieces,

@@ -41,6 +41,16 @@ def opinion_sides(tokens: Tokens) -> np.ndarray:
     return find(tokens, words("positive")).astype(np.int8) - find(tokens, words("negative"))
 
 
+def idiom_sides(tokens: Tokens) -> np.ndarray:
+    """Like `opinion_sides`, for every token of a set phrase such as "cannot fault"."""
+    words = tokens.vocabulary.language.words
+    praise, complaint = (
+        find(tokens, words(name), exact=True, whole=True)
+        for name in ("praising_idioms", "complaining_idioms")
+    )
+    return np.where(praise, 1, -complaint.astype(np.int8))
+
+
 def negated(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """Which words a negation applies to: the next few of its clause, up to any "and".
 
@@ -51,8 +61,13 @@ def negated(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndarray
     """
     vocabulary, ids = tokens.vocabulary, tokens.ids
     is_negation = vocabulary.is_negation[ids]
-    is_false = find(tokens, vocabulary.language.words("false_negations"), exact=True, whole=True)
-    negations = np.flatnonzero(is_negation & ~is_false)
+    idioms = vocabulary.language.words("false_negations") + vocabulary.language.words(
+        "praising_idioms"
+    )
+    is_false = find(tokens, idioms, exact=True, whole=True)
+    in_phrase = find(tokens, vocabulary.language.words("negating_phrases"), exact=True, whole=True)
+    ends_phrase = in_phrase & ~np.roll(in_phrase, -1)
+    negations = np.flatnonzero((is_negation & ~is_false) | ends_phrase)
     # Whether a negation's reach passes from the token before to this one.
     is_linked = np.append(
         ~starts & (vocabulary.kinds <= Kind.NUMBER)[ids] & ~joiners(tokens), False

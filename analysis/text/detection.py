@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -21,7 +21,7 @@ _SITE_CODES = {"xu": "en", "xa": "es", "xm": "es", "xb": "pt", "xt": "zh", "iw":
 _SURE = 0.85
 # The detector is weak on a few words, where these odds settle it.
 _ODDS_IF_STATED = 100.0
-_ODDS_IF_SUPPORTED = 2.0
+_ODDS_IF_SUPPORTED = 4.0
 _ODDS_IF_ALL_WORDS_KNOWN = 300.0
 
 
@@ -84,23 +84,29 @@ def _guess(text: str, stated: str | None) -> str:
     best = next(iter(odds), UNKNOWN)
     if odds.get(best, 0) > _SURE and len(text) > 40:
         return best
-    words = [fold(word) for word in _WORD.findall(text)]
-    for code in SUPPORTED:
-        known = _known_words(code)
-        share = sum(word in known for word in words) / len(words)
-        odds[code] = max(odds.get(code, 0), 0.01) * _ODDS_IF_SUPPORTED
-        odds[code] *= _ODDS_IF_ALL_WORDS_KNOWN**share
+    words = _WORD.findall(text)
+    for code in sorted({*SUPPORTED, *odds}):
+        share = sum(_knows(code, word) for word in words) / len(words)
+        odds[code] = max(odds.get(code, 0), 0.01) * _ODDS_IF_ALL_WORDS_KNOWN**share
+        odds[code] *= _ODDS_IF_SUPPORTED if code in SUPPORTED else 1
     if stated:
         odds[stated] = max(odds.get(stated, 0), 0.01) * _ODDS_IF_STATED
     return max(odds, key=odds.__getitem__)
 
 
+@lru_cache(maxsize=1_000_000)
+def _knows(code: str, word: str) -> bool:
+    known = _known_words(code)
+    # Short stems are shared by chance.
+    return fold(word) in known or (len(word) > 8 and language(code).stem([word])[0] in known)
+
+
 @cache
 def _known_words(code: str) -> frozenset[str]:
     known = language(code)
-    entries = [*known.words("stop"), *known.words("negations"), *chain(*known.aspects.values())]
-    entries += [*known.words("positive"), *known.words("negative"), *known.words("score_titles")]
-    return frozenset(map(fold, _WORD.findall(" ".join(entries))))
+    entries = chain(*known.lists.values(), *known.aspects.values())
+    words = _WORD.findall(" ".join(entries))
+    return frozenset([*map(fold, words), *(stem for stem in known.stem(words) if len(stem) > 6)])
 
 
 @cache

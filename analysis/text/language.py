@@ -1,7 +1,8 @@
 """What is known about a language.
 
 A fully supported language is a file `languages/<code>.toml`, whose lists are words separated by
-white space, with `_` inside a phrase. Opinion and aspect words stand for every word with their
+white space, with `_` inside a phrase and `*` for up to three
+words of any kind. Opinion and aspect words stand for every word with their
 stem, unless they start with `=`. Any other language gets a Snowball stemmer and a public stop
 word list where those exist, and nothing that belongs to another language.
 """
@@ -19,6 +20,7 @@ import Stemmer
 FOLDER = Path(__file__).with_name("languages")
 SUPPORTED = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 UNKNOWN = "und"
+ANY_WORD = "000"
 
 # The accents of the Latin and Greek alphabets. Other scripts' marks carry more, and stay.
 _WITHOUT_ACCENTS = dict.fromkeys(range(0x300, 0x370))
@@ -70,6 +72,11 @@ def language(code: str) -> Language:
 
 def _split(lists: dict[str, str]) -> dict[str, tuple[str, ...]]:
     return {
-        name: tuple(entry.replace("_", " ") for entry in entries.split())
+        name: tuple(phrase for entry in entries.split() for phrase in _phrases(entry))
         for name, entries in lists.items()
     }
+
+
+def _phrases(entry: str) -> list[str]:
+    gaps = range(4) if "*" in entry else [0]
+    return [entry.replace("*_", f"{ANY_WORD}_" * gap).replace("_", " ") for gap in gaps]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from analysis.text.language import Language
+from analysis.text.language import ANY_WORD, Language
 from analysis.text.tokens import Tokens, tokenize
 
 
@@ -35,18 +35,20 @@ def find(
         forms = vocabulary.forms(words, exact=exact or entry.startswith("="))
         if len(forms) == 1:
             single[forms[0]] = True
-        elif forms and all(forms):
-            opens_phrase[forms[0]] = True
-            phrases.append(forms)
+        elif forms:
+            steps = {step: forms[step] for step, word in enumerate(words) if word != ANY_WORD}
+            if all(steps.values()):
+                opens_phrase[forms[0]] = True
+                phrases.append((len(words), steps))
     found = single[ids]
     openings = np.flatnonzero(opens_phrase[ids]) if phrases else np.zeros(0, int)
     offsets = tokens.offsets
     room = offsets[np.searchsorted(offsets, openings, side="right")] - openings
     opening_ids = ids[openings]
-    for forms in phrases:
-        at = openings[np.isin(opening_ids, forms[0]) & (room >= len(forms))]
-        for step, choices in enumerate(forms[1:], 1):
+    for length, steps in phrases:
+        at = openings[np.isin(opening_ids, steps.pop(0)) & (room >= length)]
+        for step, choices in steps.items():
             at = at[np.isin(ids[at + step], choices)]
-        for step in range(len(forms) if whole else 1):
+        for step in range(length if whole else 1):
             found[at + step] = True
     return found

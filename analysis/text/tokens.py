@@ -142,7 +142,9 @@ class Tokens:
             # Some exports strip all punctuation. A capital after an ordinary word is then the sign.
             marks = np.searchsorted(np.flatnonzero(kinds >= Kind.PAUSE), self.offsets)
             is_bare = np.repeat(np.diff(marks) == 0, np.diff(self.offsets))
-            is_ordinary = self.vocabulary.is_term[self.ids] & ~self.is_capitalised
+            is_ordinary = (self.vocabulary.is_term & ~self.vocabulary.is_negation)[self.ids]
+            is_ordinary &= ~self.is_capitalised
+            is_bare[self.offsets[1:][np.diff(self.offsets) > 0] - 1] = False  # No lone last word.
             begins[1:-1] |= (is_bare & self.is_capitalised)[1:] & is_ordinary[:-1]
         begins[self.offsets] = True
         return np.flatnonzero(begins)

@@ -38,7 +38,8 @@ def change_settings(
     for value, choices in ((method, METHODS), (error, ERRORS)):
         if value not in (None, *choices):
             raise GuestlensError(f'"{value}" is no choice. Choose from {", ".join(choices)}.')
-    with changing(workspace, *STEPS_THAT_USE_IT) as connection:
+    # Topics take an unrated review's side from its sentiment.
+    with changing(workspace, *STEPS_THAT_USE_IT, "topics") as connection:
         now = read_settings(connection)
         chosen = replace(now, method=method or now.method, error=error or now.error)
         store_setting(connection, STEP, asdict(chosen))

@@ -41,8 +41,11 @@ def run(job: Job) -> None:
     fitted: dict[str, Arrays] = {}
     sentiments, mentions, terms = [], [], []
     for code, corpus in job.changed().items():
-        if code in due and (arrays := _fit(whole[code], settings, job)):
-            corpus, fitted[code] = whole[code], arrays
+        if code in due:
+            corpus = whole[code]
+            stored.pop(code, None)
+            if arrays := _fit(corpus, settings, job):
+                fitted[code] = arrays
         model = model_of(code, stored | fitted)
         if code in fitted or (code in SUPPORTED and len(corpus) >= totals[code]):
             spelled, weights = model.term_weights(_TERMS_SHOWN)
@@ -57,6 +60,10 @@ def run(job: Job) -> None:
             mentions.append(found)
 
     with job.storing(_notes(totals, set(stored | fitted))) as connection:
+        connection.execute(
+            "delete from results.models where step = ? and list_contains(?::varchar[], name)",
+            [job.step, sorted(due)],
+        )
         store_models(connection, job.step, fitted)
         for shown in terms:
             replace_rows(connection, "term_weights", shown, within=shown[["language"]][:1])

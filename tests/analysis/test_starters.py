@@ -18,6 +18,12 @@ I have no complaints about this hotel, it was great.
 The staff could not have been more helpful.
 Never had a better pizza, we loved it.
 The hotel 👍
+I can't recommend this place enough.
+On ne pouvait pas rêver mieux.
+Non vediamo l'ora di tornare!
+Nunca he comido tan bien.
+Ich habe noch nie so gut gegessen.
+Δεν έχουμε κανένα παράπονο.
 La chambre était très propre et le personnel adorable.
 Nous avons passé un excellent séjour.
 La chambre n'était pas bruyante du tout.
@@ -53,6 +59,13 @@ I would not recommend this hotel.
 The breakfast was not very good.
 We will never come back.
 The hotel 👎
+Staff not Helpful
+Δεν μείναμε ευχαριστημένοι.
+Wir kommen nicht wieder.
+Camera non Pulita
+Das Zimmer war alles andere als sauber.
+Die Dusche funktionierte nicht.
+Το κλιματιστικό δεν δούλευε.
 The bed :(
 La chambre était sale et le personnel désagréable.
 Le repas n'était pas bon.
@@ -115,6 +128,8 @@ def test_plain_sentences_in_six_languages(texts, expected, spell):
     [
         "Nothing",
         "No complaints!",
+        "Everything was perfect",
+        "Can't think of anything",
         "Nothing at all, everything was perfect",
         "n/a",
         "RAS",
@@ -187,6 +202,13 @@ def test_the_box_gives_a_bare_word_its_side():
         ("wifi", "positive", "The wifi"),
         ("services", "negative", "The pool"),
     ]
+
+
+def test_plain_words_outweigh_the_box():
+    assert {
+        found[:2] for found in mentions(disliked="Nothing, we loved the breakfast and the staff")
+    } == {("food", "positive"), ("staff", "positive")}
+    assert {found[1] for found in mentions(liked="Nothing, the room was dirty")} == {"negative"}
 
 
 def test_users_words_make_and_change_aspects():

@@ -51,6 +51,31 @@ def test_a_changed_review_replaces_its_results(add, analyse, query):
     ]
 
 
+def test_a_model_goes_when_its_labels_do(add, analyse, query):
+    def rated(good, bad):
+        kinds = (("Lovely stay", good), ("Awful stay", bad)) * 6
+        return {
+            f"r{n}": {"text": text, "rating": stars, "rating_scale": 5}
+            for n, (text, stars) in enumerate(kinds)
+        }
+
+    add(**rated(5, 1))
+    assert not any("in English" in note for note in analyse())
+    add(**rated(3, 3))
+    assert any("too few reviews in English" in note for note in analyse())
+    assert query("from results.models") == []
+
+
+def test_the_chosen_error_moves_the_threshold(workspace, store, analyse, query, invented):
+    store(invented[::60])
+    means = []
+    for error in ("type1", "type2"):
+        change_settings(workspace, error=error)
+        analyse()
+        means += query("select avg(score) from review_sentiment where language = 'en'")[0]
+    assert means[0] < means[1] - 0.5
+
+
 def test_corrections_and_aspect_words_outlast_a_rebuild(workspace, add, analyse, query):
     add(a={"text": "They were wonderful with our dog"})
     analyse()
