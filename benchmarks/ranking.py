@@ -53,13 +53,12 @@ def slider() -> None:
     ranking = Ranking(places, pd.DataFrame({"topic_id": topic_ids}), evidence, strengths)
     times = []
     for lam in np.linspace(0, 1, 31):
-        started = time.perf_counter()
+        started = np.array([time.perf_counter(), time.process_time()])
         ranking.table(lam, dict(zip(topic_ids, random.random(TOPICS), strict=True)))
-        times.append(1000 * (time.perf_counter() - started))
-    print(
-        f"{PLACES:,} places, {TOPICS} topics: {times[0]:.0f} ms for a new set of rivals, "
-        f"then a median of {np.median(times[1:]):.0f} ms for a new λ and weights"
-    )
+        times.append(1000 * ([time.perf_counter(), time.process_time()] - started))
+    print(f"{PLACES:,} places, {TOPICS} topics")
+    print("A new set of rivals: {:.0f} ms, {:.0f} ms of CPU".format(*times[0]))
+    print("A new λ and weights: {:.0f} ms, {:.0f} ms of CPU".format(*np.median(times[1:], axis=0)))
 
 
 if __name__ == "__main__":

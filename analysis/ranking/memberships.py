@@ -44,7 +44,8 @@ class Discussion:
 
     def memberships(self) -> np.ndarray:
         """The mean shares of each place's reviews on a side, which are 0 if it has none there."""
-        sums = (_indicators(self._places[0]).T @ self.shares).toarray()
+        places, place_ids = self._places
+        sums = (_indicators(places, len(place_ids)).T @ self.shares).toarray()
         return _within_sides(sums, self._sides)
 
     def as_published(self) -> Evidence:
@@ -66,59 +67,70 @@ class Discussion:
         places, place_ids = self._places
         weights = self._recency * ~np.isnan(stars)
         stars = np.nan_to_num(stars, nan=_NEUTRAL_STARS)
-        amounts, sides = self._amounts(stars), np.append(self._sides, [0, 1])
+        leanings = np.outer(stars - _NEUTRAL_STARS, [1, -1])
+        has_halves = self.reviews["has_halves"].to_numpy(bool)
+        has_lesser_half = has_halves & (self._is_said & (leanings <= 0)).any(axis=1)
+        lesser = np.outer(has_lesser_half, [_LESSER_HALF, _LESSER_HALF])
+        sides = np.append(self._sides, [0, 1])
+
+        # A review's form is its language, and whether it has halves.
         languages, codes = pd.factorize(self.reviews["language"], sort=True)
-        spoken = _indicators(languages)
-        facts = sparse.hstack([amounts, spoken], format="csr")
+        forms = _indicators(2 * languages + has_halves, 2 * len(codes))
+        facts = sparse.hstack([self._spread(np.maximum(leanings, 0) + lesser), forms], format="csr")
         weighted = sparse.diags_array(weights) @ facts
         total = max(weights.sum(), 1e-9)
         products = (facts.T @ weighted).toarray() / total
         means = weighted.sum(axis=0) / total
 
-        stand_ins = self._stand_ins(means, codes)
-        covariance = stand_ins.T @ (stand_ins.T @ (products - np.outer(means, means))).T
-        sums = _indicators(places).T @ weighted @ stand_ins
+        in_halves = (forms.T @ self._spread(lesser * weights[:, None] / total)).toarray()
+        levelling = self._levelling(means, in_halves, codes)
+        covariance = levelling.T @ (levelling.T @ (products - np.outer(means, means))).T
+        sums = _indicators(places, len(place_ids)).T @ weighted @ levelling
         review_weights = np.bincount(places, weights)
         prior = _prior_weight(places, weights, stars)
-        strengths = sums.toarray() + prior * (stand_ins.T @ means)
+        strengths = sums.toarray() + prior * (levelling.T @ means)
         return Evidence(
             place_ids,
             np.array([*self.topics["topic_id"], *OTHER.values()], str),
             sides == 1,
-            _within_sides(np.maximum(means[: len(sides)], 0), sides),
+            _within_sides(means[: len(sides)], sides),
             (strengths / (review_weights + prior)[:, None]).astype(np.float32),
             review_weights,
             np.array(prior),
             covariance,
         )
 
-    def _amounts(self, stars: np.ndarray) -> sparse.csr_array:
-        """Each review's praise and complaint, spread over its topics or else put on no topic."""
-        leanings = np.outer(stars - _NEUTRAL_STARS, [1, -1])
-        is_said = self.shares @ np.eye(2)[self._sides] > 0
-        has_halves = self.reviews["has_halves"].to_numpy(bool)
-        lesser = _LESSER_HALF * ((is_said & (leanings <= 0)).any(axis=1) & has_halves)
-        totals = np.maximum(leanings, 0) + lesser[:, None]
-        # Being asked for both halves must not make one site's places look more talked about.
-        usual = has_halves * lesser.sum() / max(has_halves.sum(), 1)
-        on_none = sparse.csr_array(totals * ~is_said - usual[:, None])
-        cells = self.shares.tocoo()
-        spread = cells.data * totals[cells.row, self._sides[cells.col]]
-        on_topics = sparse.csr_array((spread, self.shares.indices, self.shares.indptr), cells.shape)
-        return sparse.hstack([on_topics, on_none], format="csr")
+    @cached_property
+    def _is_said(self) -> np.ndarray:
+        """Whether each review has topics on each side."""
+        return self.shares @ np.eye(2)[self._sides] > 0
 
-    def _stand_ins(self, means: np.ndarray, codes: pd.Index) -> sparse.csr_array:
-        """Turns a review's amounts and language into strengths that do not depend on language.
+    def _spread(self, totals: np.ndarray) -> sparse.csr_array:
+        """Each review's total on each side, spread over its topics or else put on no topic."""
+        shares = self.shares
+        owners = np.repeat(np.arange(len(totals)), np.diff(shares.indptr))
+        spread = shares.data * totals[owners, self._sides[shares.indices]]
+        on_topics = sparse.csr_array((spread, shares.indices, shares.indptr), shares.shape)
+        return sparse.hstack([on_topics, sparse.csr_array(totals * ~self._is_said)], format="csr")
+
+    def _levelling(
+        self, means: np.ndarray, in_halves: np.ndarray, codes: pd.Index
+    ) -> sparse.csr_array:
+        """Turns a review's amounts and form into strengths that do not depend on the form.
 
         A review can say nothing on another language's topics, so there it counts as the average
         review in that language. As much is taken from "no topic", which leaves its totals alone.
+        And what lesser halves usually add to its form is replaced by what they add overall, or one
+        site's places would seem more talked about than another's.
         """
         count = len(self.topics)
+        form_shares, overall = np.maximum(means[count + 2 :], 1e-12), in_halves.sum(axis=0)
         own = codes.get_indexer(self.topics["language"])
-        typical = means[:count] / np.maximum(means[count + 2 :][own], 1e-12)
-        added = typical * (np.arange(len(codes))[:, None] != own)
-        taken = np.einsum("lt,ts->ls", added, np.eye(2)[self._sides])
-        return sparse.csr_array(np.vstack([np.eye(count + 2), np.hstack([added, -taken])]))
+        typical = (means[:count] - overall[:count]) / form_shares.reshape(-1, 2).sum(axis=1)[own]
+        added = typical * (np.arange(len(form_shares))[:, None] // 2 != own)
+        taken = np.einsum("ft,ts->fs", added, np.eye(2)[self._sides])
+        by_form = np.hstack([added, -taken]) + overall - in_halves / form_shares[:, None]
+        return sparse.csr_array(np.vstack([np.eye(count + 2), by_form]))
 
     @cached_property
     def _recency(self) -> np.ndarray:
@@ -138,8 +150,9 @@ class Discussion:
         return weights.fillna(weights.groupby(places).transform("mean")).fillna(1).to_numpy()
 
 
-def _indicators(numbers: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(numbers)), numbers, np.arange(len(numbers) + 1)))
+def _indicators(numbers: np.ndarray, width: int) -> sparse.csr_array:
+    rows = np.arange(len(numbers) + 1)
+    return sparse.csr_array((np.ones(len(numbers)), numbers, rows), (len(numbers), width))
 
 
 def _within_sides(values: np.ndarray, sides: np.ndarray) -> np.ndarray:

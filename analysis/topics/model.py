@@ -127,7 +127,7 @@ class Training:
         counts = [count for count in self.recipe.topic_counts if count <= max(room, 2)]
         if not self.recipe.as_published:
             # Three candidates, near the number that this much text can keep apart.
-            counts = [it for it in counts if it**2 <= max(len(self.documents) / 5, 4)][-3:]
+            counts = [it for it in counts if it**2 <= max(len(self.documents) / 2.5, 4)][-3:]
         sample = self.documents.head(self.recipe.search_terms)
         return pd.Series(coherence_curve(sample, counts, self.seed, report), counts)
 

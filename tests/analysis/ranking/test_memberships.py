@@ -91,6 +91,7 @@ def test_a_happy_guests_disliked_half_counts_without_lowering_the_score():
     rows += said("booked quiet", 5, "food", times=30) + said("elsewhere", 5, "food", times=30)
     assert standings(rows)["score"].tolist() == pytest.approx([0, 0, 0], abs=1e-6)
     assert standings(rows, 0.8)["rank"].tolist() == [3, 1, 2]
+    assert contest(rows).contributions()[2] == pytest.approx(0, abs=1e-6)
 
 
 def test_ratings_without_words_are_ranked_and_the_breakdown_adds_up():

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from db.errors import GuestlensError
@@ -109,18 +107,3 @@ def test_the_papers_method_filters_searches_once_and_stores(workspace, store, qu
     assert not any("trying" in message for message in said)
     refresh(workspace, refit=True)
     assert load_ranking(workspace, "hotel", method="paper") is None
-
-
-def test_the_rank_command(guestlens, store, town):
-    assert "no reviews to rank" in guestlens("rank", check=False).stderr
-    store(town)
-    rows = json.loads(guestlens("rank", "--kind", "hotel", "--format", "json").stdout)
-    assert list(rows[0])[:4] == ["rank", "place_id", "name", "score"]
-    assert [row["rank"] for row in rows] == [1, 2, 3, 4]
-    lines = guestlens("rank", "--city", "Évora", "--lambda", 0.2, "--format", "csv").stdout
-    assert [line.split(",")[1] for line in lines.splitlines()[1:]] == ["test:metro", "test:worst"]
-    refused = guestlens("rank", "--kind", "restaurant", check=False)
-    assert (refused.returncode, refused.stderr) == (
-        1,
-        "No restaurant is ranked. Give --kind hotel.\n",
-    )

@@ -2,7 +2,9 @@ import json
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
+from cli.app import app
 from db.errors import GuestlensError
 from db.records import Observation, Place, Review
 from etl.pipeline import refresh
@@ -100,7 +102,7 @@ def test_a_changed_rating_or_kind_moves_a_reviews_topics(workspace, store, query
     assert query("select distinct kind from topics order by kind") == [("hotel",), ("restaurant",)]
 
 
-def test_reviews_whose_words_disagree_with_their_stars_are_listed(guestlens, store, town):
+def test_reviews_whose_words_disagree_with_their_stars_are_listed(store, town):
     def review(number, rating, **said):
         return Observation(
             town[0].place, Review(review_id=number, rating=rating, rating_scale=5, **said)
@@ -116,8 +118,6 @@ def test_reviews_whose_words_disagree_with_their_stars_are_listed(guestlens, sto
             review("c", 5, disliked=anger),
         ]
     )
-    rows = json.loads(guestlens("topics", "divergent", "--format", "json").stdout)
-    assert {row["words"]: row["direction"] for row in rows} == {
-        anger: "words worse",
-        joy: "words better",
-    }
+    listed = CliRunner().invoke(app, ["topics", "divergent", "--format", "json"]).stdout
+    found = {row["words"]: row["direction"] for row in json.loads(listed)}
+    assert found == {anger: "words worse", joy: "words better"}
