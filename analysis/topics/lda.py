@@ -22,10 +22,12 @@ from analysis.topics.documents import Documents
 BETA = float32(0.05)
 _FIRST_ALPHA = 0.1
 _STEP = float32(1.7)
+_SHARPENING = float32(0.15)
+_SHARPENING_STEPS = (*[_STEP] * 6, 1)
 _FIRST_SAMPLE_TOKENS = 150_000
 _SKETCH_SWEEPS = 30
 _FIRST_SWEEPS = 25
-_FEWEST_SWEEPS = 10
+_FEWEST_SWEEPS = 5
 _TOKENS_WORTH_HALVING = 50_000
 _TOKENS_FOR_ALPHA = 40_000
 _FOLD_IN_REPEATS = 10
@@ -90,9 +92,10 @@ def fit_lda(
     fitting.start(_merged(sketch.by_document, topic_count, guided)[sketch.shares.argmax(axis=1)])
     fitting.iterate(_FIRST_SWEEPS)
     for stage, size in enumerate(sizes[1:]):
+        fitting.sharpen()
         fitting.widen(len(documents.head(size)))
-        fitting.iterate(max(_FEWEST_SWEEPS, 20 - 5 * stage))
-    fitting.update(0, float32(1), 1)
+        fitting.iterate(max(_FEWEST_SWEEPS, 15 - 5 * stage))
+    fitting.sharpen()
     return Lda(np.maximum(fitting.by_term, BETA), fitting.alpha)
 
 
@@ -155,6 +158,14 @@ class _Fitting:
             self.update(0, _STEP, 1)
             if number % 5 == 0:
                 self._learn_alpha()
+
+    def sharpen(self) -> None:
+        """Sweep with a far smaller α, since soft shares blur the topics."""
+        learnt, self.alpha = self.alpha, self.alpha * _SHARPENING
+        for step in _SHARPENING_STEPS:
+            self.update(0, float32(step), 1)
+        self.alpha = learnt
+        self._learn_alpha()
 
     def update(self, first: int, step: float32, repeats: int) -> None:
         """Sweep the documents from `first` on."""
