@@ -26,6 +26,7 @@ from gui.work.loader import Loader
 from gui.work.watched_folder import WatchedFolder
 from gui.workspaces import WorkspaceMenu, note_opened
 
+_LONGEST_QUIET = 3
 _BLOCKED = (
     "The warehouse is being written to, by Guestlens or another program. "
     "This page fills in by itself once that is over."
@@ -139,6 +140,8 @@ class Desk(QWidget):
 
     def _take_changes(self, found: tuple[Extract, Contents]) -> None:
         self.state.extract, self.state.contents = found
+        # Following every write of a crawl would leave a large workspace no time for the user.
+        self.state.watcher.keep_quiet(min(4 * found[0].seconds, _LONGEST_QUIET))
         self.filters.offer()
         offered = self.sidebar.offer()
         self._outdate(by_user=False)

@@ -59,14 +59,18 @@ def open_window(folder: Path | None) -> "Window":
     application.setProperty("collector", GarbageCollector())
     window = Window(folder)
     window.show()
-    QTimer.singleShot(_MILLISECONDS_TO_FIRST_PAGE, lambda: Loader(window).load(_warm_up, bool))
+    QTimer.singleShot(
+        _MILLISECONDS_TO_FIRST_PAGE, lambda: Loader(window).load(_warm_up, lambda _: gc.freeze())
+    )
     return window
 
 
 def _warm_up() -> None:
     """Load what other pages need while the user looks at the first."""
     from gui.charts.world import outlines
+    from gui.navigation import DESTINATIONS
 
     outlines()
-    for name in _NEEDED_LATER:
+    pages = (f"gui.pages.{each.page.partition(':')[0]}" for each in DESTINATIONS.values())
+    for name in (*pages, *_NEEDED_LATER):
         importlib.import_module(name)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from gui import theme
-from gui.widgets.basics import button, column, label, markup
+from gui.widgets.basics import Markup, button, column, label
 from gui.wording import as_html
 
 pg.setConfigOptions(antialias=True)
@@ -39,7 +39,7 @@ class Chart(pg.PlotWidget):
         super().__init__(axisItems=axes, enableMenu=False)
         self.marks: list[Mark] = []
         self.table: dict[str, list[Any]] = {}
-        self.legend = markup()
+        self.legend = Markup()
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.view: pg.ViewBox = self.getPlotItem().getViewBox()

@@ -11,7 +11,7 @@ from gui.pages.page import Page, Reading
 from gui.queries.reviews import ONLY, ORDERS, Found, find_reviews, telling_words
 from gui.queries.scope import Scope, Selection
 from gui.state import State
-from gui.widgets.basics import Choice, button, field, label, literal, markup, row
+from gui.widgets.basics import Choice, Markup, button, field, label, literal, row
 from gui.widgets.cards import Card
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.review_text import key_to_marks
@@ -55,13 +55,15 @@ class ReviewsPage(Page):
         self.list = ReviewList(lambda: ReviewView(state, 600, with_place=True))
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setAccessibleName("Reviews found")
+        # A scroll bar that came and went would make every text wrap anew.
+        self._scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._scroller.setWidget(self.list)
         self.list.setContentsMargins(0, 0, 8, 0)
         self.list.setObjectName("paper")
         self.list.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.position = label(role="muted")
-        self._key = markup()
-        self._key.setWordWrap(False)
+        self._key = Markup()
+        self._key.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.previous = button("Previous", lambda: self._turn(-1))
         self.next = button("Next", lambda: self._turn(1))
         card = Card(
@@ -69,7 +71,7 @@ class ReviewsPage(Page):
             row((self.search, 1), self.aspect, self.polarity, self.only, self.order),
             row(*self.chips.values(), None),
             (self._scroller, 1),
-            row(self.position, None, self._key, None, self.previous, self.next),
+            row(self.position, (self._key, 1), self.previous, self.next),
         )
         self.lay_out((card, 1))
 

@@ -11,7 +11,7 @@ from gui.queries.search import matches
 from gui.queries.timeline import Period
 from gui.queries.topics import Story, list_topics, topic_story
 from gui.state import State
-from gui.widgets.basics import Choice, button, column, columns, field, holding, label, markup, row
+from gui.widgets.basics import Choice, Markup, button, column, columns, field, holding, label, row
 from gui.widgets.cards import Card
 from gui.widgets.cells import Column, Number
 from gui.widgets.dialog import ask_name
@@ -50,7 +50,7 @@ class TopicsPage(Page):
         listing.body.insertLayout(0, row((self.search, 1), self.side, listing.tools))
         offer_export(state, listing, self.table)
 
-        self.terms, self.quotes = label(wrap=True), markup()
+        self.terms, self.quotes = label(wrap=True), Markup()
         self.rename = button("Rename…", self._rename, "link")
         self.all_reviews = button("Read the reviews", lambda: self._open(self._scope()), "link")
         self.topic = Card("Topic", self.terms, self.quotes, None, about=_ABOUT)

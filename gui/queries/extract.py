@@ -6,6 +6,7 @@ small temporary file once for each change of the warehouse, and pages read that.
 
 import shutil
 import tempfile
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,7 +38,9 @@ class Extract:
         self._file = quoted(str(Path(folder) / "facts.parquet"))
         with workspace.read() as connection:
             self.stamp = workspace.stamp()
+            started = time.monotonic()
             connection.execute(f"copy ({_FACTS}) to {self._file} (compression uncompressed)")
+            self.seconds = time.monotonic() - started
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

@@ -10,7 +10,7 @@ from gui.queries.scope import Row, Selection, narrow, one_of, quoted, rows
 from gui.queries.search import patterns
 
 FIELDS = ("title", "text", "liked", "disliked", "tip")
-_TELLING_WORDS, _TELLING_WEIGHT = 10, 0.3
+_TELLING_WORDS, _TELLING_WEIGHT = 24, 0.3
 UNANSWERED = "Without a reply"
 ONLY = {
     UNANSWERED: "not answered",
@@ -108,7 +108,7 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
 
 
 def telling_words(connection: Connection, review_ids: list[str]) -> dict[str, list[Span]]:
-    """For each review, the few words that moved its score most."""
+    """For each review, the words that moved its score most. In a long one, each weighs less."""
     spans = {}
     for review_id, words in explain(connection, review_ids).items():
         strongest = sorted(words, key=lambda word: -abs(word.weight))[:_TELLING_WORDS]
@@ -121,7 +121,7 @@ def telling_words(connection: Connection, review_ids: list[str]) -> dict[str, li
                 False,
             )
             for word in strongest
-            if abs(word.weight) >= _TELLING_WEIGHT
+            if abs(word.weight) >= min(_TELLING_WEIGHT, abs(strongest[0].weight) / 4)
         ]
     return spans
 

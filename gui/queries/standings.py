@@ -10,6 +10,7 @@ import numpy as np
 from db.workspace import Connection, Workspace
 from gui.queries.competitors import saved_sets
 from gui.queries.scope import Row
+from gui.wording import SIDES
 
 if TYPE_CHECKING:
     from etl.rankings import Ranking
@@ -86,6 +87,9 @@ def standings(
     for reason in reasons:
         reason["effect"] = (reason["contribution"], reason["contribution"] / largest)
         reason["standing"] = _AGAINST_RIVALS[reason["side"], reason["contribution"] > 0]
+        if "range" not in chosen:
+            # As published, any praise adds and any complaint subtracts, however rivals do.
+            reason["standing"] = SIDES[reason["side"]]
     reasons.sort(key=lambda reason: -abs(reason["contribution"]))
 
     memberships = ranking.heat_map()

@@ -34,11 +34,31 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return result
 
 
-def markup() -> QLabel:
-    """A label for HTML. Users' text must be escaped before it goes in."""
-    result = label(wrap=True)
-    result.setTextFormat(Qt.TextFormat.RichText)
-    return result
+class Markup(QLabel):
+    """Wrapped HTML. Users' text must be escaped before it goes in.
+
+    A plain label would lay its text out again, at several widths, whenever its page changes.
+    """
+
+    def __init__(self) -> None:
+        self._heights: dict[int, int] = {}
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            self._heights = {}
+            super().setText(text)
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights:
+            self._heights[width] = super().heightForWidth(width)
+        return self._heights[width]
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.fontMetrics().height())
 
 
 class Line(QLabel):

@@ -13,7 +13,7 @@ from gui import theme
 from gui.queries.reviews import Span
 from gui.queries.scope import Row
 from gui.state import State
-from gui.widgets.basics import Line, button, column, icon_button, label, literal, markup, row
+from gui.widgets.basics import Line, Markup, button, column, icon_button, label, literal, row
 from gui.widgets.review_text import facts_of, rating_of, words_of
 from gui.wording import POLARITIES
 from gui.work.loader import Loader
@@ -44,9 +44,9 @@ class ReviewView(QFrame):
         self.correct = icon_button("Correct this label", "pencil-outline", self._offer_labels)
         self.correct.setIconSize(QSize(14, 14))
         self.more = button("Read all", self._unfold, "link")
-        self.words = markup()
+        self.words = Markup()
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.aspects = markup()
+        self.aspects = Markup()
         self.heading = row(self.rating, self.polarity, self.correct, (self.facts, 1), self.place)
         layout = column(self.heading, self.words, row((self.aspects, 1), self.more), gap=4)
         layout.setContentsMargins(0, 9, 0, 9)

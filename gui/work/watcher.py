@@ -1,5 +1,7 @@
 """Noticing that the workspace changed, whichever program changed it, and catching up."""
 
+import time
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from db.workspace import Workspace
@@ -24,7 +26,7 @@ class Watcher(QObject):
         super().__init__(parent)
         self.job: Job | None = None
         self._workspace = workspace
-        self._stamp = 0
+        self._stamp, self._quiet_until = 0, 0.0
         self._checked: tuple[int, int] | None = None
         self._check = Loader(self)
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
@@ -35,6 +37,10 @@ class Watcher(QObject):
         self._stamp = stamp
         self._timer.start()
 
+    def keep_quiet(self, seconds: float) -> None:
+        """Put off telling of the next change."""
+        self._quiet_until = time.monotonic() + seconds
+
     def retry(self) -> None:
         """Go on with an analysis that failed or was stopped."""
         self.job, self._checked = None, None
@@ -44,7 +50,7 @@ class Watcher(QObject):
         if not self._timer.isActive():
             return
         stamp, waiting = self._workspace.stamp(), len(self._workspace.inbox.waiting())
-        if stamp != self._stamp:
+        if stamp != self._stamp and time.monotonic() >= self._quiet_until:
             self._stamp = stamp
             self.written.emit()
         self.held_up.emit(self._reason(waiting))

@@ -91,7 +91,7 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
     assert crawl.message.text().startswith("Finished: 20 new reviews")
     user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
     assert user.painted(page.chart) > 20
-    assert [row["collected"] for row in page.coverage.rows] == [20]
+    user.wait(lambda: [row["collected"] for row in page.coverage.rows] == [20])
 
 
 def test_a_watched_folder_imports_saved_pages_and_nothing_else(

@@ -84,6 +84,7 @@ class SettingsTab(QWidget):
         self.ratio = QDoubleSpinBox(minimum=0, maximum=100, singleStep=0.1)
         self.language = Choice("Language of the word vectors")
         self.language.offer((code, language_name(code)) for code in SUPPORTED)
+        self.language.choose("en")
         self.language.chosen.connect(self._show_vectors)
         self.vectors = Line(role="muted")
         self.choose_vectors = button("", self._choose_vectors, "link")
