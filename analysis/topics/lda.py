@@ -23,7 +23,7 @@ BETA = float32(0.05)
 _FIRST_ALPHA = 0.1
 _STEP = float32(1.7)
 _SHARPENING = float32(0.15)
-_SHARPENING_STEPS = (*[_STEP] * 6, 1)
+_SHARPENING_STEPS = (*[_STEP] * 6, float32(1))
 _FIRST_SAMPLE_TOKENS = 150_000
 _SKETCH_SWEEPS = 30
 _FIRST_SWEEPS = 25
@@ -163,7 +163,7 @@ class _Fitting:
         """Sweep with a far smaller α, since soft shares blur the topics."""
         learnt, self.alpha = self.alpha, self.alpha * _SHARPENING
         for step in _SHARPENING_STEPS:
-            self.update(0, float32(step), 1)
+            self.update(0, step, 1)
         self.alpha = learnt
         self._learn_alpha()
 
