@@ -13,6 +13,7 @@ import pytest
 from crawler.demo.invention import invented_observations
 from db.batches import from_observations
 from db.records import Observation, Place, Review
+from db.reference import schema_reference
 from etl import models
 from etl.pipeline import refresh
 from etl.warehouse import open_workspace
@@ -113,7 +114,7 @@ def test_a_mart_has_comments_a_key_and_sound_relations(client, mart):
     ).fetchall()
     columns = client.table(mart).columns
     assert len([comment for (comment,) in comments if comment]) == len(columns) + 1
-    if key := KEYS.get(mart):
+    if key := KEYS[mart]:
         assert (
             client.sql(f"select {key} from {mart} group by all having count(*) > 1").fetchall()
             == []
@@ -124,6 +125,11 @@ def test_a_mart_has_comments_a_key_and_sound_relations(client, mart):
             known = f"select {own} from {home}"
             orphans = f"select {column} from {mart} where {column} not in ({known})"
             assert {value for (value,) in client.sql(orphans).fetchall()} <= NO_TOPIC
+
+
+def test_the_schema_reference_is_fresh(workspace):
+    written = (DOCS / "schema.md").read_text(encoding="utf-8")
+    assert written == schema_reference(workspace), "run: guestlens schema > docs/schema.md"
 
 
 @pytest.mark.parametrize("title", RECIPES)
