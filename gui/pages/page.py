@@ -1,6 +1,7 @@
 """What all pages do: read off the UI thread, and show the result."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -14,17 +15,19 @@ from gui.widgets.basics import Line, Part, column, row
 from gui.work.loader import Loader
 
 Reading = Callable[[Connection], Any]
+_SECONDS_TO_PAINT = 0.08
 
 
 class _Turn:
     """One turn at the warehouse, whose query another thread can interrupt."""
 
-    def __init__(self, extract: Extract, reading: Reading) -> None:
-        self._extract, self._reading = extract, reading
+    def __init__(self, extract: Extract, reading: Reading, delay: float) -> None:
+        self._extract, self._reading, self._delay = extract, reading, delay
         self._connection: Connection | None = None
         self._guard = threading.Lock()
 
     def take(self) -> Any:
+        time.sleep(self._delay)
         with self._extract.read() as connection:
             self._connection = connection
             try:
@@ -98,7 +101,8 @@ class Page(QScrollArea):
         outdates: bool = True,
     ) -> None:
         assert self.state.extract
-        turn = _Turn(self.state.extract, reading)
+        # A query takes every core, so a lesser part lets the main figures be painted first.
+        turn = _Turn(self.state.extract, reading, 0 if loader is self.loader else _SECONDS_TO_PAINT)
         loader.load(turn.take, done, outdates=outdates, interrupt=turn.interrupt)
 
     def leave(self) -> None:
