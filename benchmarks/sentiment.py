@@ -1,4 +1,4 @@
-"""Sentiment of Booking comments, beside its peers, and the speed of cleaning and of a paper fit.
+"""Sentiment of Booking comments, beside its peers. With the argument `speed`, timings instead.
 
 Reviews whose number divides by 5 are held out, from the starter models too. The box that a comment
 was written in is the truth, and comments that only say "nothing" are left out for every method.
@@ -6,6 +6,7 @@ Guestlens sees each held-out comment alone, as plain text with no stated languag
 """
 
 import re
+import sys
 import time
 from collections.abc import Callable
 
@@ -127,6 +128,8 @@ def time_stages() -> None:
 
 
 if __name__ == "__main__":
-    for name in ("booking_france", "booking_europe", "booking_mixed"):
-        compare(name)
-    time_stages()
+    if "speed" in sys.argv:
+        time_stages()
+    else:
+        for name in ("booking_france", "booking_europe", "booking_mixed"):
+            compare(name)

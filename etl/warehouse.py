@@ -77,6 +77,11 @@ def refresh_core(connection: Connection) -> None:
         connection.execute(f"""
             delete from core.listings where listing_id in (select place_id from changed_places);
             insert into core.listings by name {model("core/listings")};
+            -- A place of another kind has other aspects, topics and rivals.
+            delete from results.steps where exists (
+                from core.places join core.listings on place_id = listing_id
+                where places.kind <> listings.kind
+            );
             delete from core.places;
             insert into core.places by name {model("core/places")}
         """)

@@ -14,6 +14,13 @@ from analysis.text.tokens import Tokens, tokenize
 
 PARTS = ("title", "text", "liked", "disliked", "tip")
 TITLE, TEXT, LIKED, DISLIKED, TIP = range(len(PARTS))
+# What Booking shows in place of a missing or hidden comment. It is not the guest's.
+_PLACEHOLDER = (
+    r"^\s*(There are no comments available|This guest didn.t leave a comment"
+    "|This review has been hidden|Ce client n.a pas laissé de commentaire"
+    "|Ce commentaire n.apparaît pas|L.ospite non ha lasciato|Dieser Gast hat keinen Kommentar"
+    "|Esta entrada no tiene comentarios)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,4 +92,6 @@ def build_corpora(reviews: pa.Table, languages: list[str] | None = None) -> dict
 def _column(reviews: pa.Table, name: str) -> pa.Array:
     if name not in reviews.column_names:
         return pa.repeat(pa.scalar("", pa.large_string()), len(reviews))
-    return reviews[name].cast(pa.large_string()).fill_null("").combine_chunks()
+    texts = reviews[name].cast(pa.large_string()).fill_null("").combine_chunks()
+    is_placeholder = pc.match_substring_regex(texts, _PLACEHOLDER)
+    return pc.if_else(is_placeholder, "", texts) if is_placeholder.true_count else texts

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from analysis.ranking.criteria import LEAST_POSITIVE_RATING, POSITIVE
 from analysis.sentiment.fillers import says_all_was_well, says_nothing
@@ -14,13 +13,6 @@ from analysis.text.corpus import DISLIKED, LIKED, PARTS, TEXT, TIP, TITLE, Corpu
 from analysis.text.tokens import Tokens, offsets_of
 
 _MOST_WORDS = 800
-# What Booking shows in place of a missing or hidden comment.
-_PLACEHOLDER = (
-    "^(There are no comments available|This guest didn.t leave a comment"
-    "|This review has been hidden|Ce client n.a pas laissé de commentaire"
-    "|Ce commentaire n.apparaît pas|L.ospite non ha lasciato|Dieser Gast hat keinen Kommentar"
-    "|Esta entrada no tiene comentarios)"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +73,6 @@ def passages(corpus: Corpus, side: str, rows: np.ndarray, most_tokens: float = n
     half = LIKED if side == POSITIVE else DISLIKED
     halves = corpus.tokens.take(texts[:, half])
     chosen[:, half] = ~says_nothing(halves) & ~says_all_was_well(halves)
-    chosen[:, half] &= ~pc.match_substring_regex(halves.texts, _PLACEHOLDER).to_numpy(False)
 
     chosen &= sizes > 0
     lengths = (sizes * chosen).sum(axis=1)

@@ -72,9 +72,7 @@ def _rating_tables(
         """).df()
     reviews = corpus.reviews.set_index("review_id")
     categories = scores.pivot_table("score", "review_id", "category")
-    targets = (
-        reviews[["rating_of_5"]].set_axis([_OVERALL], axis=1).join(categories, rsuffix=" category")
-    )
+    targets = categories.reindex(reviews.index).assign(**{_OVERALL: reviews["rating_of_5"]})
     errors, predicted = predict_ratings(corpus, targets, progress)
     pairs = pd.DataFrame({"given": targets.stack(), "predicted": predicted.stack()}).dropna()
     pairs = pairs.rename_axis(["review_id", "target"]).join(reviews["place_id"])

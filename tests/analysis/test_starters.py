@@ -146,6 +146,12 @@ def test_disliking_nothing_is_no_complaint(words):
     assert not [found for found in mentions(disliked=words) if found[1] == "negative"]
 
 
+def test_bookings_placeholder_is_no_comment():
+    placeholder = "Ce client n'a pas laissé de commentaire."
+    assert polarity(title="Fabuleux", liked=placeholder) == "neutral"
+    assert mentions(liked=placeholder) == []
+
+
 def test_liking_nothing_is_no_praise():
     assert polarity(liked="Nothing") == "negative"
 

@@ -19,7 +19,7 @@ def helpfulness(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Measure the helpfulness score, and repeat the paper's experiments."""
-    from cli.frame_sets import print_frames
+    from cli.frames import print_frames
     from etl.helpfulness.evaluation import evaluate_helpfulness
 
     found = evaluate_helpfulness(workspace_at(workspace), say, networks=networks)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.console import WorkspaceOption, say, workspace_at
-from cli.frame_sets import print_frames
+from cli.frames import print_frames
 from cli.tables import Format, FormatOption
 
 if TYPE_CHECKING:

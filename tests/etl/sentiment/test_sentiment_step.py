@@ -5,6 +5,7 @@ import pytest
 
 from crawler.demo import STORIES, invented_observations
 from db.errors import GuestlensError
+from db.records import Observation, Place, Review
 from etl.aspect_words import edit_aspect, suggest_words
 from etl.evaluations import stored_evaluation
 from etl.sentiment.evaluation import evaluate_sentiment
@@ -49,6 +50,13 @@ def test_a_changed_review_replaces_its_results(add, analyse, query):
         ("food", "negative", "Awful breakfast"),
         ("staff", "positive", "Lovely staff"),
     ]
+
+
+def test_a_place_of_another_kind_gets_its_aspects(store, analyse, query):
+    for kind, aspect in (("hotel", "staff"), ("restaurant", "service")):
+        store([Observation(Place(place_name="Inn", place_kind=kind), Review(text="Rude waiter"))])
+        analyse()
+        assert query("select aspect from aspect_mentions") == [(aspect,)]
 
 
 def test_a_model_goes_when_its_labels_do(add, analyse, query):
