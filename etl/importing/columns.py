@@ -59,6 +59,7 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
     if not is_review_table(table):
         for field, reconsider in (
             ("text", choice.reconsider_text),
+            ("title", choice.reconsider_title),
             ("helpful_votes", choice.reconsider_votes),
             ("review_id", choice.reconsider_ids),
         ):
@@ -175,6 +176,13 @@ class _Choice:
             elif not is_plainly_text and text.values and text.share(has_spaces) < 0.3:
                 del self.taken["text"]
 
+    def reconsider_title(self) -> None:
+        """A title that never varies within a place with only an id is that place's name."""
+        title = self.taken.get("title")
+        is_unnamed = "place_id" in self.taken and "place_name" not in self.taken
+        if title and is_unnamed and all(title.head) and self._bears_out("==", title):
+            self.taken["place_name"] = self.taken.pop("title")
+
     def reconsider_votes(self) -> None:
         """Tripadvisor shows an author's helpful votes beside the author's contributions."""
         votes, total = self.taken.get("helpful_votes"), self.taken.get("author_review_count")
@@ -248,7 +256,9 @@ def _doubts(field: str, rank: int, column: Column) -> tuple[float, ...]:
     """Sorts the columns that could be a field, the likeliest first."""
     # Between "Review" and "Remarks", only length tells the guest's words from the owner's memo.
     order = (min(rank, 1), -column.usual_length()) if field == "text" else (rank, 0)
-    return not column.values, column.name.unknown, *order, len(column.name.words)
+    # Of two that could be the rating, one that never varies is the place's.
+    is_flat = field == "rating" and len(set(column.values)) == 1
+    return not column.values, column.name.unknown, is_flat, *order, len(column.name.words)
 
 
 def _may_have_unknown_words(field: str, column: Column) -> bool:

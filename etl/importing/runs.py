@@ -87,9 +87,26 @@ def import_files(
     prepare(workspace)
     load_inbox(workspace, progress, batch)
     for name, run_id, account in dropped:
-        yield ImportedFile(name, run_id, run_counts(workspace, run_id), account)
+        counts = run_counts(workspace, run_id)
+        if counts.new and (options.columns or options.dates or options.scale):
+            account += _misread_before(workspace, name, run_id, counts)
+        yield ImportedFile(name, run_id, counts, account)
     if failures:
         raise failures[0] if len(failures) == 1 else GuestlensError("\n".join(map(str, failures)))
+
+
+def _misread_before(workspace: Workspace, name: str, run_id: str, counts: RunCounts) -> list[str]:
+    """Read another way, rows without ids are new reviews. Only the user knows if they are."""
+    with workspace.read() as connection:
+        earlier = connection.execute(
+            "select run_id from imports where origin = ? and rows_read = ? and run_id <> ?",
+            [name, counts.read, run_id],
+        ).fetchall()
+    return [
+        "If this corrects the earlier import of this file, its reviews are now here twice. "
+        f"Take that one back with: guestlens undo {other}"
+        for (other,) in earlier
+    ]
 
 
 def _check_corrections(options: Options, readings: list[Reading]) -> None:

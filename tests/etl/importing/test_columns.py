@@ -166,3 +166,38 @@ def test_the_shortest_comments_are_comments(read):
 
 def test_an_owners_memo_is_not_taken_for_the_review(read):
     assert read("Remarks,Guest review\nchecked,A lovely stay")[0]["text"] == "A lovely stay"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "What went well,What could be better",
+        "Points forts,Points faibles",
+        "Lob,Kritik",
+        "Lo mejor,Lo peor",
+    ],
+)
+def test_both_halves_of_a_guest_survey_are_kept(tmp_path, headers):
+    path = tmp_path / "survey.csv"
+    path.write_text(
+        f"rating,{headers}\n9,The garden was lovely,The lift was very slow\n", encoding="utf-8"
+    )
+    [row] = read_reviews(path, place="Inn").to_pylist()
+    assert (row["liked"], row["disliked"]) == ("The garden was lovely", "The lift was very slow")
+
+
+def test_what_never_varies_belongs_to_the_place(tmp_path):
+    path = tmp_path / "maps.csv"
+    lines = [
+        f"Da Gino,ChIJabc,4.4,{stars},We ate here on day {stars},Thank you for coming"
+        for stars in range(1, 6)
+    ]
+    path.write_text(
+        "\n".join(["title,placeId,totalScore,stars,text,responseFromOwnerText", *lines]),
+        encoding="utf-8",
+    )
+    rows = read_reviews(path).to_pylist()
+    assert [row["rating"] for row in rows] == [1, 2, 3, 4, 5]
+    assert {(row["place_name"], row["title"], row["reply"]) for row in rows} == {
+        ("Da Gino", None, "Thank you for coming")
+    }

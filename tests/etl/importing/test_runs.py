@@ -93,3 +93,9 @@ def test_saved_pages_load_beside_tables_and_from_archives(workspace, shared, sav
     folder = saved("hotel,text\nLuna,Good", "in/table.csv").parent
     counts = [imported.counts for imported in import_files(workspace, [folder])]
     assert counts == [RunCounts(15, 0, 0), RunCounts(0, 15, 0), RunCounts(1, 0, 0)]
+
+
+def test_a_corrected_import_names_the_run_to_undo(run):
+    first = run(HEADER + MAY[0])
+    second = run(HEADER + MAY[0], columns={"Positive review": "title"})
+    assert second.account[-1].endswith(f"guestlens undo {first.run_id}")
