@@ -1,11 +1,13 @@
 """How quickly the app opens, turns pages and filters, and how long its UI thread ever stalls.
 
-    python -m benchmarks.app [WORKSPACE]
+    python -m benchmarks.app [WORKSPACE] [--json] [--no-crawl]
 
-Without a workspace, all the corpora in ../shared are imported into a temporary one first. The
-second round runs during a crawl of the demo sites, on a copy of the workspace.
+It works on a copy of the workspace. Without one, all the corpora in ../shared are imported first.
+The second round runs during a crawl of the demo sites and its analysis.
 """
 
+import argparse
+import json
 import shutil
 import statistics
 import subprocess
@@ -17,9 +19,12 @@ from collections.abc import Callable
 from functools import partial
 from os import environ
 from pathlib import Path
+from typing import Any
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
-ROUNDS, SECONDS_TO_LOOK = 3, 4
+SECONDS_TO_LOOK = 4
+SEARCHES = ("breakfast", '"très propre"', "rude staff")
+PAGES = ("compare", "areas", "ranking", "topics", "collect", "sql", "models", "reviews")
 
 
 class Stopwatch:
@@ -36,11 +41,8 @@ class Stopwatch:
     def wait(self, name: str, condition: Callable[[], object]) -> None:
         from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-        loop, heart, last = (
-            QEventLoop(),
-            QTimer(timerType=Qt.TimerType.PreciseTimer),
-            time.perf_counter(),
-        )
+        loop, heart = QEventLoop(), QTimer(timerType=Qt.TimerType.PreciseTimer)
+        last = time.perf_counter()
 
         def beat() -> None:
             nonlocal last
@@ -67,86 +69,122 @@ class Stopwatch:
         self.wait(name, lambda: True)
         self.times[name].append(time.perf_counter() - started)
         loaders = self.desk.page.findChildren(Loader)
-        if not self.desk.state.jobs:
+        if not any(job.active for job in self.desk.state.jobs):
             self.wait(name, lambda: all(loader.idle for loader in loaders))
 
-    def tour(self) -> None:
+    def tour(self, search: str) -> None:
         desk, state = self.desk, self.desk.state
-        self.time("hotels", partial(state.go, "hotel"))
-        self.time("filter the hotels", partial(desk.filters.language.setCurrentIndex, 1))
-        largest = max(desk.page.table.rows, key=lambda place: place["dated"])
-        self.time("clear the filter", desk.filters.clear.click)
-        self.time("restaurants", partial(state.go, "restaurant"))
+        places = []
+        for listing in ("hotel", "restaurant", "other"):
+            if desk.sidebar.buttons[listing].isVisible():
+                self.time(f"list: {listing}", partial(state.go, listing))
+                places += desk.page.table.rows
+                self._filter("filter the list", desk.filters.language)
+        largest = max(places, key=lambda place: place["dated"])
         self.time("largest place", partial(state.go, "place", largest["place_id"]))
-        self.time("filter the place", partial(desk.filters.traveller.setCurrentIndex, 1))
-        self.time("clear the filter", desk.filters.clear.click)
-        for page in (
-            "compare",
-            "areas",
-            "ranking",
-            "topics",
-            "reviews",
-            "collect",
-            "sql",
-            "models",
-        ):
+        self._filter("filter the place", desk.filters.traveller)
+        self.time("switch the theme", desk.theme_button.click)
+        for page in PAGES:
             self.time(page, partial(state.go, page))
+        self.time("search all reviews", partial(self._search, search))
+        self.time("clear the search", partial(self._search, ""))
 
-    def report(self, title: str) -> None:
-        print(f"\n{title:24}{'first ms':>10}{'median ms':>11}{'longest stall ms':>18}")
-        for name, times in self.times.items():
-            figures = (times[0], statistics.median(times), self.stalls[name])
-            print(f"{name:24}" + "{:10.0f}{:11.0f}{:18.0f}".format(*(1000 * x for x in figures)))
+    def figures(self) -> dict[str, Any]:
+        """Those of the tours since the last call, in milliseconds."""
         every = [each for times in self.times.values() for each in times]
-        longest = max(self.stalls[name] for name in self.times)
-        print(f"{'all':34}{1000 * statistics.median(every):11.0f}{1000 * longest:18.0f}")
+        steps = {
+            name: {
+                "first_ms": round(1000 * times[0]),
+                "median_ms": round(1000 * statistics.median(times)),
+                "longest_stall_ms": round(1000 * self.stalls[name]),
+            }
+            for name, times in self.times.items()
+        }
+        found = {
+            "median_ms": round(1000 * statistics.median(every)),
+            "slowest_step_ms": max(step["median_ms"] for step in steps.values()),
+            "longest_stall_ms": round(1000 * max(self.stalls.values())),
+            "steps": steps,
+        }
         self.times.clear()
         self.stalls.clear()
+        return found
+
+    def _filter(self, name: str, choice: Any) -> None:
+        if choice.count() > 1:
+            self.time(name, partial(choice.setCurrentIndex, 1))
+            self.time("clear the filter", self.desk.filters.clear.click)
+
+    def _search(self, words: str) -> None:
+        self.desk.page.search.setText(words)
+        self.desk.page.search.returnPressed.emit()
 
 
-def measure(folder: Path, launched: float) -> None:
+def measure(folder: Path, launched: float, *, crawl: bool) -> dict[str, Any]:
     watch = Stopwatch(folder)
     watch.wait("start", lambda: watch.desk.page and watch.desk.page.presented)
     state = watch.desk.state
-    print(f"A usable window on {state.contents.reviews:,} reviews: {time.time() - launched:.2f} s")
+    found: dict[str, Any] = {
+        "reviews": state.contents.reviews,
+        "usable_window_s": round(time.time() - launched, 2),
+    }
+    watch.stalls.clear()
     looked = time.perf_counter() + SECONDS_TO_LOOK
     watch.wait("look", lambda: time.perf_counter() > looked)
-    print(f"Longest stall while the first page is looked at: {1000 * watch.stalls['look']:.0f} ms")
-    for _ in range(ROUNDS):
-        watch.tour()
-    watch.report("At rest")
-    crawl = state.collect("Demo", "crawl", None, {})
-    while crawl.active:
-        watch.tour()
-    watch.report("During a crawl")
-    print(crawl.message)
+    for search in SEARCHES:
+        watch.tour(search)
+    found["at_rest"] = watch.figures()
+    if crawl:
+        job, tours = state.collect("Demo", "crawl", None, {}), 0
+        while job.active:
+            watch.tour(SEARCHES[tours % len(SEARCHES)])
+            tours += 1
+        if job.status != "done":
+            raise SystemExit(job.message)
+        found["during_a_crawl"] = watch.figures()
     watch.window.close()
+    return found
+
+
+def print_table(found: dict[str, Any]) -> None:
+    print(f"A usable window on {found['reviews']:,} reviews: {found['usable_window_s']:.2f} s")
+    for key in ("at_rest", "during_a_crawl"):
+        if figures := found.get(key):
+            title = key.replace("_", " ").capitalize()
+            print(f"\n{title:24}{'first ms':>10}{'median ms':>11}{'longest stall ms':>18}")
+            for name, step in figures["steps"].items():
+                print(f"{name:24}" + "{:10}{:11}{:18}".format(*step.values()))
+            print(f"{'all':34}{figures['median_ms']:11}{figures['longest_stall_ms']:18}")
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["--launched"]:
-        measure(Path(sys.argv[3]), float(sys.argv[2]))
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("workspace", nargs="?", type=Path)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--no-crawl", action="store_true", help="measure only at rest")
+    parser.add_argument("--launched", type=float, help=argparse.SUPPRESS)
+    asked = parser.parse_args()
+    if asked.launched:
+        found = measure(asked.workspace, asked.launched, crawl=not asked.no_crawl)
+        print(json.dumps(found)) if asked.json else print_table(found)
         return
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "workspace"
         command = [sys.executable, "-m", "cli", "--workspace", str(folder)]
-        if sys.argv[1:]:
-            shutil.copytree(sys.argv[1], folder)
-            subprocess.run([*command, "analyse"], check=True, capture_output=True)
-        else:
-            subprocess.run([*command, "import", str(CORPORA)], check=True)
+        if asked.workspace:
+            shutil.copytree(asked.workspace, folder)
+        preparation = ["analyse"] if asked.workspace else ["import", str(CORPORA)]
+        subprocess.run([*command, *preparation], check=True, stdout=subprocess.DEVNULL)
         # An installed program starts from compiled modules.
         environ.pop("PYTHONDONTWRITEBYTECODE", None)
         subprocess.run([sys.executable, "-c", "import gui.window, etl.rankings"], check=True)
-        again = [
-            sys.executable,
-            "-m",
-            "benchmarks.app",
-            "--launched",
-            str(time.time()),
-            str(folder),
-        ]
-        subprocess.run(again, check=True, env=environ | {"XDG_CONFIG_HOME": scratch})
+        switches = ["--json"] * asked.json + ["--no-crawl"] * asked.no_crawl
+        again = [sys.executable, "-m", "benchmarks.app", str(folder), *switches]
+        subprocess.run(
+            [*again, "--launched", str(time.time())],
+            check=True,
+            env=environ | {"XDG_CONFIG_HOME": scratch},
+        )
 
 
 if __name__ == "__main__":

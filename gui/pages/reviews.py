@@ -41,6 +41,7 @@ class ReviewsPage(Page):
         self._typing = QTimer(self, singleShot=True, interval=300)
         self._typing.timeout.connect(self.reload)
         self.search.textChanged.connect(lambda: self._typing.start())
+        self.search.returnPressed.connect(self.reload)
         self.aspect = Choice("Aspect", "All aspects")
         self.polarity = Choice("Opinion", "Any opinion", POLARITIES.items())
         self.order = Choice("Order", options=[(order, order) for order in ORDERS])
