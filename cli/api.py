@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_val
 from cli.tables import to_json
 from db.errors import GuestlensError, WarehouseBusy
 from db.workspace import Workspace
-from etl.importing import read_reviews
+from etl.importing import read_to_score
 from etl.importing.limits import LONGEST_TEXT
 from etl.scoring import Scorer
 
@@ -42,8 +42,8 @@ class Review(BaseModel):
     liked: str | None = None
     disliked: str | None = None
     tip: str | None = None
-    rating: float | None = None
-    rating_scale: int | None = None
+    rating: Annotated[float | None, Field(ge=0)] = None
+    rating_scale: Annotated[int | None, Field(ge=2, le=1000)] = None
     trip_type: str | None = None
 
     @model_validator(mode="after")
@@ -52,6 +52,8 @@ class Review(BaseModel):
             raise ValueError("a review needs text, liked, disliked or rating")
         if len(self.model_fields_set) > MOST_FIELDS:
             raise ValueError(f"a review may have at most {MOST_FIELDS} fields")
+        if self.rating and self.rating > (best := self.rating_scale or 100):
+            raise ValueError(f"the rating {self.rating:g} is above its scale of {best}")
         return self
 
 
@@ -90,7 +92,7 @@ def _scored(scorer: Scorer, reviews: list[Review]) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "request.jsonl")
         file.write_text("\n".join(lines), encoding="utf-8")
-        return scorer.score(read_reviews(file, need_place=False))
+        return scorer.score(read_to_score(file))
 
 
 def scoring_api(workspace: Workspace, host_names: list[str]) -> FastAPI:

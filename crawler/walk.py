@@ -42,6 +42,8 @@ class Walk:
             trail.slack = min(trail.slack, 0)
         self._known, self._given = set(trail.seen()), set[str]()
         self._longest, self._total, self._steady = 0, trail.stated or 0, True
+        # How far the list was seen to go on past its stated length.
+        self._reached = 0
         page = await self._page(0, self.first)
         for number in range(_MOST_PASSES):
             trail.stretches.insert(0, {})
@@ -62,13 +64,20 @@ class Walk:
         """Whether a pass that reached the end of the list leaves nothing to look for."""
         if self._skipped:
             return not self._missing()
+        if known_before < len(self._known) < self._reached:
+            return False
         if self._steady:
             self.trail.stated = self.trail.stated and self._total
             return True
-        return not self._missing() or known_before == len(self._known) >= self._longest
+        length = max(self._longest, self._reached)
+        return self._adds_up() or known_before == len(self._known) >= length
+
+    def _adds_up(self) -> bool:
+        """The count proves nothing in a list that is longer than it states."""
+        return not (self._missing() or self._reached)
 
     def _missing(self) -> bool:
-        return len(self._known) + self.trail.slack < self._longest
+        return len(self._known) < max(self._longest - self.trail.slack, self._reached)
 
     async def _pass(self, page: Page, is_first: bool) -> bool:
         """Read on from the top. True at the end of the list, and False at one of the limits."""
@@ -88,6 +97,8 @@ class Walk:
                 continue
             self._steady &= landing or not touches
             self._note(page.reviews, stretch)
+            if keys and page.total is not None and offset + len(keys) > page.total:
+                self._reached = max(self._reached, offset + len(keys))
             may_skip = is_first and self.ordered and not self.options.again
             skipped = self._rejoin(keys[-1]) if keys and may_skip else None
             if skipped is not None and len(self.trail.stretches) == 1 and self.trail.ends:
@@ -96,7 +107,7 @@ class Walk:
                 return False
             if not keys or not (page.next_url or offset + self.step < self._longest):
                 return True
-            if self.trail.rereading and not self._missing():
+            if self.trail.rereading and self._adds_up():
                 self._skipped = True
                 return True
             last_seen = min(offset + len(keys) + (skipped or 0), self._total or 2**31) - 1

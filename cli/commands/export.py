@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cli.commands.sql import say_if_behind
 from cli.console import WorkspaceOption, workspace_at
 from db.errors import GuestlensError
 
@@ -38,3 +39,5 @@ def export(
     rows = run_query(opened, query, files=True) if query else review_table(opened)
     write_table(rows, file)
     print(f"Wrote {len(rows):,} rows to {file}.")
+    if query:
+        say_if_behind(opened)

@@ -11,6 +11,11 @@ from db.errors import GuestlensError
 
 app = typer.Typer()
 
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="HEADER=FIELD", help="Take a column for a field, or for ignore."),
+]
+
 
 @app.command("import")
 def import_(
@@ -29,18 +34,15 @@ def import_(
     scale: Annotated[
         int | None, typer.Option(metavar="N", help="The best possible rating, such as 5 or 10.")
     ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="HEADER=FIELD", help="Take a column for a field, or for ignore."),
-    ] = None,
+    column: ColumnOption = None,
     analyse: Annotated[bool, typer.Option(help="Analyse once the files are loaded.")] = True,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Load tables of reviews and saved pages, then analyse them."""
     from db.workspace import Workspace
-    from etl.importing import Options, import_files
+    from etl.importing import Options, import_files, read_corrections
 
-    options = Options(place, kind, dates, scale, dict(map(_correction, column or [])))
+    options = Options(place, kind, dates, scale, read_corrections(column or []))
     # It is not opened yet, because files are read even while another program holds the warehouse.
     target = Workspace(workspace, on_wait=say)
     has_reviews = False
@@ -60,10 +62,3 @@ def import_(
         from etl.pipeline import refresh
 
         say_notes(refresh(target, say))
-
-
-def _correction(text: str) -> tuple[str, str]:
-    header, _, field = text.rpartition("=")
-    if not header:
-        raise GuestlensError('Write --column as HEADER=FIELD, as in --column "Comments=text".')
-    return header.strip(), field.strip().lower()

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cli.commands.importing import ColumnOption
 from cli.console import WorkspaceOption, workspace_at
 from cli.tables import to_json
 
@@ -18,12 +19,13 @@ def score(
         str | None,
         typer.Option(help="The kind of place, for rows that name none. [default: hotel]"),
     ] = None,
+    column: ColumnOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Score a file's reviews without storing them. Prints one JSON line per row."""
-    from etl.importing import read_reviews
+    from etl.importing import Options, read_corrections, read_to_score
     from etl.scoring import Scorer
 
-    rows = read_reviews(file, kind=kind, need_place=False)
+    rows = read_to_score(file, Options(kind=kind, columns=read_corrections(column or [])))
     for result in Scorer(workspace_at(workspace)).score(rows):
         print(to_json(result))

@@ -1,16 +1,22 @@
 """`guestlens sql`."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.console import WorkspaceOption, workspace_at
+from cli.console import WorkspaceOption, say_notes, workspace_at
 from cli.tables import Format, FormatOption, print_rows
-from db.errors import GuestlensError
+from db.errors import GuestlensError, WarehouseBusy
+
+if TYPE_CHECKING:
+    from db.workspace import Workspace
 
 app = typer.Typer()
+
+_BEHIND = "An analysis is due, so results may be empty or old. Run guestlens analyse."
 
 
 @app.command()
@@ -27,9 +33,21 @@ def sql(
     """Run SQL on the warehouse, and print the last statement's rows."""
     from db.queries import run_sql
 
-    answer = run_sql(workspace_at(workspace), _statements(query, file), write=write)
+    opened = workspace_at(workspace)
+    answer = run_sql(opened, _statements(query, file), write=write)
     if answer.columns:
         print_rows(answer.columns, answer.rows, form)
+        say_if_behind(opened)
+
+
+def say_if_behind(workspace: "Workspace") -> None:
+    from etl.pipeline import is_behind
+
+    # A note is not worth a wait.
+    workspace.patience = 0
+    with suppress(WarehouseBusy):
+        if is_behind(workspace):
+            say_notes([_BEHIND])
 
 
 def _statements(query: str | None, file: Path | None) -> str:

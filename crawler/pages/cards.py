@@ -12,6 +12,7 @@ from typing import Any
 from crawler.pages.document import Document, Element, select, text_of
 from crawler.pages.page import united
 from crawler.pages.values import as_count, as_date, as_number, as_rating, as_scores, listed
+from db.placeholders import PLACEHOLDER
 from db.records import Place, Review
 
 Rules = dict[str, Any]
@@ -139,7 +140,7 @@ def _matched(text: str, rule: Rules) -> str:
 
 def _converted(name: str, text: str, language: str) -> Any:
     kind = _TYPES[name]
-    if not text:
+    if not text or re.match(PLACEHOLDER, text):
         return None
     if name in ("rating", "place_rating", "stars"):
         return as_rating(text)

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from crawler.pages.booking import ANY_PLACE, hotel_link
 from crawler.pages.document import decoded
+from crawler.pages.kinds import kind_of
 from crawler.pages.page import Page, completed, observations, united
 from crawler.pages.parsing import parse_page, source_of
 from crawler.pages.profiles import Profile, load_profiles
@@ -77,7 +78,11 @@ def read_saved(
             f"Nothing can be read from {path.name}: {cause}. "
             "Open the reviews in your browser and save the page once they show."
         )
-    rows = from_observations(seen for entry in found.values() for seen in observations(*entry))
+    rows = from_observations(
+        seen
+        for about, reviews in found.values()
+        for seen in observations(replace(about, place_kind=kind_of(about, reviews)), reviews)
+    )
     reasons = [f"A page was not read in full: {fault}." for fault in faults]
     rejected = pa.table({"record": ["rejected"] * len(reasons), "reason": reasons})
     return pa.concat_tables([rows, conform(rejected)])

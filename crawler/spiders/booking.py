@@ -97,10 +97,7 @@ class BookingSpider(ReviewSpider):
             asked = _with(request, "skip", skip=offset, sorter="NEWEST_FIRST")
             fetched = await self.reader.read(asked, (link.key, offset))
             page = fetched.page
-            if (
-                len(page.reviews) == (step or _REVIEWS_A_PAGE)
-                and offset + len(page.reviews) != page.total
-            ):
+            if len(page.reviews) == (step or _REVIEWS_A_PAGE):
                 # The list can go on past its stated length.
                 page.next_url = request.url
             if not (offset or page.reviews) and page.total != 0:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from crawler.demo.server import DemoSites
 
 _SECONDS_BETWEEN_BATCHES = 1.5
+_SECONDS_BETWEEN_LOOKS_AT_THE_QUEUE = 0.05
 _PLACES_AT_ONCE_WITHOUT_DELAY = 4
 _PASSES_OVER_A_LISTING = 4
 _MOST_MESSAGES = 100
@@ -38,6 +39,7 @@ class ReviewSpider(Spider):
     """Takes `urls`, `workspace`, and the fields of `CrawlOptions`, as `-a name=value`.
 
     With no `urls` it crawls its demo site. A subclass says how its site lists places and reviews.
+    Spiders that run side by side share `status`, and `queue`: all their addresses, in order.
     """
 
     def __init__(
@@ -46,11 +48,13 @@ class ReviewSpider(Spider):
         workspace: str | None = None,
         status: Status | None = None,
         run_id: str | None = None,
+        queue: list[str] | None = None,
         **arguments: str,
     ) -> None:
         super().__init__()
         self.status, self.run_id = status or Status(), run_id or new_id()
         self._targets = [urls] if isinstance(urls, str) else list(urls)
+        self._queue = [] if queue is None else queue
         self._folder = workspace or os.environ.get("GUESTLENS_WORKSPACE")
         # Scrapyd adds arguments of its own, which start with an underscore.
         self._arguments = {name: text for name, text in arguments.items() if name[0] != "_"}
@@ -86,6 +90,7 @@ class ReviewSpider(Spider):
             self.report("The crawl failed on a fault in Guestlens. Its log has the details.")
             raise
         finally:
+            self._leave_queue(self._targets)
             if self._work and self._work.cancel():
                 self.status.stopped = self.renderer.interrupted = True
         if self.status.problems:
@@ -203,10 +208,17 @@ class ReviewSpider(Spider):
                         return
 
             for url in urls:
+                # A limit goes to the first places, whichever site is quicker to list its own.
+                while self.options.max_places and url in self._queue[1:]:
+                    await asyncio.sleep(_SECONDS_BETWEEN_LOOKS_AT_THE_QUEUE)
                 if not self._has_enough_places():
                     await self.guarded(url, follow(url))
+                self._leave_queue([url])
         if not self._stopped_sites:
             self.journal.end(crawl)
+
+    def _leave_queue(self, urls: list[str]) -> None:
+        self._queue[:] = [url for url in self._queue if url not in urls]
 
     def _has_enough_places(self) -> bool:
         return self.status.places >= (self.options.max_places or float("inf"))

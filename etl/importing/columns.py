@@ -14,12 +14,16 @@ from etl.importing.samples import (
     has_spaces,
     is_bare_rating,
     is_counter,
+    is_heading,
     is_party,
     is_prose,
     is_rating,
     is_small_number,
     is_spelled_date,
     is_spelled_rating,
+    is_wordy,
+    is_writing,
+    repeats,
 )
 from etl.importing.tables import Table
 
@@ -31,6 +35,7 @@ STORED = (
 FIELDS = (*STORED, "review_url", "checkout_date", "guest")
 """What a column can be taken for, beside `rating_<name>`, `place_score_<name>` and "ignore"."""
 _CONTENT = ("review_date", "rating", *BODY)
+_LONGEST_TITLE = 80
 
 
 def is_review_table(table: Table) -> bool:
@@ -66,6 +71,29 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
             if field not in corrected:
                 reconsider()
     return choice.taken
+
+
+def rival_text(
+    table: Table, taken: dict[str, Column], corrections: Mapping[str, str]
+) -> str | None:
+    """The header of an unused column of prose that may as well hold the guests' words."""
+    body = [taken[field] for field in BODY if field in taken]
+    is_settled = "text" in corrections.values() or taken.keys() >= {"liked", "disliked"}
+    if not body or is_settled or is_review_table(table):
+        return None
+    longest = max(column.usual_length() for column in body)
+    # Beside a text that its name vouches for, prose is a reply or a memo, unless it is the review
+    # and that text only its title.
+    is_vouched = "text" in taken and any(map(taken["text"].name.fits, patterns()["text"]))
+    used = {column.header for column in taken.values()}
+    for column in map(Column, table.headers, table.columns):
+        if column.header in used or column.header.lower() in corrections or not is_writing(column):
+            continue
+        is_fuller = longest < min(_LONGEST_TITLE, column.usual_length() / 2) and all(column.head)
+        is_rival = is_fuller or (not is_vouched and 3 * column.usual_length() > longest)
+        if is_rival and not repeats(column, [*body, *filter(None, [taken.get("title")])]):
+            return column.header
+    return None
 
 
 def corrections_by_header(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
@@ -151,8 +179,11 @@ class _Choice:
         # Where names are understood, a number under an unknown name is something else.
         is_understood = bool(self.taken.keys() & set(BODY))
         if not is_understood:
-            prose = [c for c in nameless if c.usual_length() >= 15 and c.share(has_spaces) >= 0.6]
-            self.take("text", max(prose, key=Column.usual_length, default=None))
+            prose = [c for c in self.free if is_writing(c) or (c in nameless and is_wordy(c))]
+            prose.sort(key=Column.usual_length, reverse=True)
+            self.take("text", next(iter(prose), None))
+            if len(prose) > 1 and is_heading(prose[1], prose[0]):
+                self.take("title", prose[1])
         rating_test = is_spelled_rating if is_understood else is_bare_rating
         for field, test in (("review_date", is_spelled_date), ("rating", rating_test)):
             found = [
@@ -166,21 +197,32 @@ class _Choice:
         """Beside liked and disliked halves, a text may be the two again, the title, or a memo."""
         text, halves = self.taken.get("text"), [self.taken.get(half) for half in BODY[1:]]
         if text and any(half and half.values for half in halves):
-            pairs = [p for h in halves if h for p in zip(h.head, text.head, strict=True) if p[0]]
             is_bare = not (text.name.means("text") or text.name.unknown or "title" in self.taken)
             is_plainly_text = text.name.means("review") or text.header.lower() == "text"
-            if 2 * sum(half[:20] in (whole or "") for half, whole in pairs if half) > len(pairs):
+            if repeats(text, list(filter(None, halves))):
                 del self.taken["text"]
-            elif is_bare and text.usual_length() < 80:
+            elif is_bare and text.usual_length() < _LONGEST_TITLE:
                 self.taken["title"] = self.taken.pop("text")
             elif not is_plainly_text and text.values and text.share(has_spaces) < 0.3:
                 del self.taken["text"]
 
     def reconsider_title(self) -> None:
         """A title that never varies within a place with only an id is that place's name."""
-        title = self.taken.get("title")
-        is_unnamed = "place_id" in self.taken and "place_name" not in self.taken
-        if title and is_unnamed and all(title.head) and self._bears_out("==", title):
+        title, ids = self.taken.get("title"), self.taken.get("place_id")
+        if not ids or "place_name" in self.taken:
+            return
+        # Beside a review's own title, a bare one needs no second row to bear it out.
+        for bare in (c for c in self.free if title and c.header.lower() == "title"):
+            if all(bare.head) and self._bears_out("=", bare):
+                self.take("place_name", bare)
+                return
+        if not (title and all(title.head)):
+            return
+        # Booking gives every guest who wrote no title the word for the score.
+        may_be_stock = title.name.means("review") or self.taken.keys() & {"liked", "disliked"}
+        is_constant = len(set(zip(ids.head, title.head, strict=True))) == len(set(ids.head))
+        is_repeated = is_constant and len(set(ids.head)) < len(ids.head)
+        if self._bears_out("==", title) or (is_repeated and not may_be_stock):
             self.taken["place_name"] = self.taken.pop("title")
 
     def reconsider_votes(self) -> None:
@@ -264,7 +306,7 @@ def _doubts(field: str, rank: int, column: Column) -> tuple[float, ...]:
 def _may_have_unknown_words(field: str, column: Column) -> bool:
     """So that "Guest comments (optional)" is the text, and "review page" is nothing."""
     if field in ("reply", *BODY):
-        return column.usual_length() >= 15 and column.share(has_spaces) >= 0.6
+        return is_wordy(column)
     if field in ("rating", "review_date", "title"):
         return len(column.name.words) > column.name.unknown
     return field == "room_type"

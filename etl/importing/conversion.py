@@ -30,6 +30,8 @@ from etl.importing.values import (
     read_score,
 )
 
+UNSAID_KIND = "A new place is taken for a hotel. For a restaurant, add --kind."
+
 # Below this many bytes, two guests may well write the same words.
 _COMMON_TEXT = 40
 _ROWS_TO_TRUST_A_LOW_SCALE = 20
@@ -164,7 +166,7 @@ class Conversion:
         if kind := cells.read_kind(self.options.kind or "") or hint:
             self._fill("place_kind", kind)
         elif self.get("place_kind").null_count == len(self.table):
-            self.notes.append("A new place is taken for a hotel. For a restaurant, add --kind.")
+            self.notes.append(UNSAID_KIND)
 
     def _ratings(self) -> None:
         if "rating" in self.taken:

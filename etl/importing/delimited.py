@@ -12,12 +12,21 @@ from itertools import islice
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from etl.importing.limits import MOST_BYTES
 from etl.importing.names import count_known
-from etl.importing.tables import HEAD_ROWS, Table, find_header, from_rows, is_blank, unique_headers
+from etl.importing.tables import (
+    HEAD_ROWS,
+    Table,
+    find_header,
+    from_rows,
+    is_blank,
+    meant_rows,
+    unique_headers,
+)
 
 # In a tie the comma comes last, because it is also a decimal mark.
 _SEPARATORS = "\t;|,"
@@ -44,7 +53,7 @@ def _separator(head: str) -> str:
         return stated[1]
 
     def merit(separator: str) -> tuple[int, bool, int]:
-        rows = [row for _, row, _ in islice(_rows(head, separator), HEAD_ROWS)] or [[]]
+        rows = [row for _, row, _ in islice(_filled_rows(head, separator), HEAD_ROWS)] or [[]]
         [(width, alike)] = Counter(map(len, rows)).most_common(1)
         known = max(map(count_known, rows))
         is_one_column = len(rows[0]) == 1 and count_known(rows[0]) > 0
@@ -54,8 +63,12 @@ def _separator(head: str) -> str:
     return max(_SEPARATORS, key=merit)
 
 
+def _filled_rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
+    return (row for row in _rows(text, separator) if not is_blank(row[1]))
+
+
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
-    """Each row that is not blank: its first line, its cells, and what is wrong with it.
+    """Each row's first line, its cells, and what is wrong with it. A blank line is no row.
 
     A stray quotation mark spoils only its own line, and never swallows the rows after it.
     """
@@ -67,7 +80,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
         reader = csv.reader(rest, delimiter=separator, strict=True)
         try:
             for row in reader:
-                if not is_blank(row):
+                if len(row) > 1 or not lines[at].isspace():
                     yield at + 1, row, ""
                 at = start + reader.line_num
         except csv.Error:
@@ -88,7 +101,7 @@ def read_large_and_regular(name: str, utf8: bytes, path: Path | None) -> Table |
     except UnicodeDecodeError:
         return None
     separator = _separator(head)
-    first = list(islice(_rows(head, separator), HEAD_ROWS))
+    first = list(islice(_filled_rows(head, separator), HEAD_ROWS))
     if not first:
         return None
     start, has_header = find_header([row for _, row, _ in first])
@@ -115,17 +128,23 @@ def read_large_and_regular(name: str, utf8: bytes, path: Path | None) -> Table |
             return None
 
     def lines() -> list[int]:
-        return [line for line, _, _ in _rows(utf8.decode(), separator)][start + has_header :]
+        return [line for line, _, _ in _filled_rows(utf8.decode(), separator)][start + has_header :]
 
-    return Table(name, headers, _without_blanks(rows).columns, lines, has_header, is_csv=True)
+    empty = []
+    if (blank := _blank_rows(rows)).any():
+        # In a single column, DuckDB does not tell a blank line from an empty cell.
+        if len(headers) == 1:
+            return None
+        rows = rows.filter(~blank)
+        empty = meant_rows(np.cumsum(~blank)[blank].tolist(), len(rows), len(headers))
+    return Table(name, headers, rows.columns, lines, has_header, empty_rows=empty, is_csv=True)
 
 
-def _without_blanks(rows: pa.Table) -> pa.Table:
-    blank = pa.repeat(True, len(rows))
+def _blank_rows(rows: pa.Table) -> np.ndarray:
+    blank = np.ones(len(rows), bool)
     for column in sorted(
         rows.columns, key=lambda column: (column.null_count, column.get_total_buffer_size())
     ):
-        is_space = pc.equal(pc.utf8_trim_whitespace(column), "").fill_null(True)
-        if not pc.any(blank := pc.and_(blank, is_space)).as_py():
-            return rows
-    return rows.filter(pc.invert(blank))
+        if blank.any():
+            blank &= pc.equal(pc.utf8_trim_whitespace(column), "").fill_null(True).to_numpy()
+    return blank

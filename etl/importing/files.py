@@ -25,7 +25,7 @@ from db.errors import GuestlensError
 from etl.importing.delimited import read_delimited, read_large_and_regular
 from etl.importing.limits import MOST_BYTES, MOST_CELLS, refuse
 from etl.importing.nested import from_records, read_json
-from etl.importing.tables import Table, cell_text, from_rows, is_blank, text_column, unique_headers
+from etl.importing.tables import Table, cell_text, from_rows, text_column, unique_headers
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".har")
 SUFFIXES = (
@@ -226,14 +226,8 @@ def _read_workbook(name: str, content: bytes) -> list[Table]:
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     tables = []
     for sheet in book.sheet_names:
-        lines, rows = [], []
-        for line, row in enumerate(
-            book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(False), 1
-        ):
-            if not is_blank(cells := list(map(cell_text, row))):
-                lines.append(line)
-                rows.append(cells)
-        if rows:
-            label = name if len(book.sheet_names) == 1 else f"{name}/{sheet}"
-            tables.append(from_rows(label, rows, lines, {}))
+        cells = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(False)
+        rows = [list(map(cell_text, row)) for row in cells]
+        label = name if len(book.sheet_names) == 1 else f"{name}/{sheet}"
+        tables.append(from_rows(label, rows, list(range(1, len(rows) + 1)), {}))
     return tables

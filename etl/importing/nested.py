@@ -9,7 +9,7 @@ import orjson
 from db.errors import GuestlensError
 from etl.importing.limits import MOST_CELLS, MOST_COLUMNS, MOST_NESTING, refuse
 from etl.importing.names import fold, read_name
-from etl.importing.tables import Table, cell_text, from_rows, is_blank, text_column
+from etl.importing.tables import Table, cell_text, from_rows, text_column
 
 Record = dict[str, Any]
 _TOO_DEEP = f"it is nested past the limit of {MOST_NESTING} levels"
@@ -31,7 +31,7 @@ def read_json(name: str, utf8: bytes) -> Table:
             ) from error
         return from_records(name, lines)
     if isinstance(document, list) and document and all(isinstance(r, list) for r in document):
-        rows = [cells for row in document if not is_blank(cells := list(map(cell_text, row)))]
+        rows = [list(map(cell_text, row)) for row in document]
         return from_rows(name, rows, list(range(1, len(rows) + 1)), {})
     return from_records(name, list(enumerate(_items(document), 1)))
 

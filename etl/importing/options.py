@@ -45,6 +45,14 @@ class Options:
             raise GuestlensError("--scale is the best possible rating, such as 5 or 10.")
 
 
+def read_corrections(texts: Iterable[str]) -> dict[str, str]:
+    """`Options.columns`, from texts such as "Comments=text"."""
+    parts = [text.rpartition("=") for text in texts]
+    if not all(header for header, _, _ in parts):
+        raise GuestlensError('Write --column as HEADER=FIELD, as in --column "Comments=text".')
+    return {header.strip(): name.strip().lower() for header, _, name in parts}
+
+
 def shape_of(headers: Iterable[str]) -> str:
     """Files with the same headers, in any order and letter case, have one shape."""
     return hashlib.sha256("\n".join(sorted(map(str.casefold, headers))).encode()).hexdigest()[:16]

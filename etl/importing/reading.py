@@ -1,11 +1,13 @@
 """From a file to rows in the batch format, with an account of how it was read."""
 
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,8 +15,8 @@ from db.batches import BATCH_SCHEMA
 from db.errors import GuestlensError
 from db.workspace import Workspace
 from etl.importing.cells import read_kind
-from etl.importing.columns import corrections_by_header, recognise
-from etl.importing.conversion import Conversion
+from etl.importing.columns import corrections_by_header, recognise, rival_text
+from etl.importing.conversion import UNSAID_KIND, Conversion
 from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, tables_in
 from etl.importing.gathering import gather
 from etl.importing.names import count_known
@@ -47,19 +49,26 @@ class Reading:
     shape: str = ""
     corrections: Options = field(default_factory=Options)
     """What the user said that applies to this table, to be remembered for its `shape`."""
+    checksum: str = ""
+    """The same whenever this table of these very bytes is read, however it is understood."""
+    empty_rows: list[int] = field(default_factory=list)
+    """For each row without any filled cell, which `rows` lacks, how many of `rows` precede it."""
 
 
 def read_reviews(
-    path: Path | str, *, place: str | None = None, kind: str | None = None, need_place: bool = True
+    path: Path | str, *, place: str | None = None, kind: str | None = None
 ) -> pa.Table:
-    """One batch row per row of the file, in order. A row that is no review is "rejected"."""
-    found = [BATCH_SCHEMA.empty_table()]
-    for file in files_in([path]):
-        for reading in read_file(file, Options(place, kind), need_place=need_place):
-            if reading.question:
-                raise reading.question
-            found.append(reading.rows)
-    return pa.concat_tables(found)
+    """The batch rows of a file or folder, in order. A row that is no review is "rejected"."""
+    return _joined(reading.rows for reading in _settled(path, Options(place, kind), True))
+
+
+def read_to_score(path: Path | str, options: Options | None = None) -> pa.Table:
+    """One batch row per row of the file, even an empty one. Nothing but a text is needed."""
+    parts = []
+    for reading in _settled(path, options or Options(), False):
+        order = np.insert(np.arange(len(reading.rows)), reading.empty_rows, -1)
+        parts.append(reading.rows.take(pa.array(order, mask=order < 0)))
+    return _joined(parts)
 
 
 def read_file(
@@ -70,20 +79,44 @@ def read_file(
     is_empty = True
     for document in documents_in(path):
         if page := _read_page(document, options, workspace):
-            is_empty = False
-            yield page
-            continue
-        tables = [gather(table) for table in tables_in(document) if len(table)]
-        readings = [_read_table(table, options, remembered, need_place) for table in tables]
+            readings = [page]
+        else:
+            tables = [gather(table) for table in tables_in(document) if len(table)]
+            readings = [_read_table(table, options, remembered, need_place) for table in tables]
+        digest = hashlib.sha256(document.content).hexdigest()[:16]
         # A workbook's other sheets, such as its notes or totals, hold no reviews.
-        wanted = [reading for reading in readings if _has_words(reading)] or readings
-        for reading in wanted:
-            is_empty = False
-            skipped = [other.name for other in readings if all(other is not w for w in wanted)]
-            notes = [f"{name} holds no reviews, and was left out." for name in skipped]
-            yield replace(reading, notes=reading.notes + notes) if reading is wanted[0] else reading
+        skipped = [each.name for each in readings if not _has_words(each)]
+        skipped = skipped if len(skipped) < len(readings) else []
+        notes = [f"{name} holds no reviews, and was left out." for name in skipped]
+        for number, reading in enumerate(readings):
+            if reading.name not in skipped:
+                yield replace(reading, notes=reading.notes + notes, checksum=f"{digest}{number}")
+                is_empty, notes = False, []
     if is_empty:
         raise GuestlensError(f"{path.name} has no rows. Check that it is the right file.")
+
+
+def check_corrections(options: Options, readings: list[Reading]) -> None:
+    """A mistyped header must not pass for a correction that was applied."""
+    if all(len(reading.corrections.columns) < len(options.columns) for reading in readings):
+        headers = ", ".join(column.header for column in readings[0].columns)
+        raise GuestlensError(
+            f"--column names a column that {readings[0].name} does not have. It has: {headers}."
+        )
+
+
+def _settled(path: Path | str, options: Options, need_place: bool) -> list[Reading]:
+    files = files_in([path])
+    readings = [each for file in files for each in read_file(file, options, need_place=need_place)]
+    check_corrections(options, readings)
+    for reading in readings:
+        if reading.question:
+            raise reading.question
+    return readings
+
+
+def _joined(parts: Iterable[pa.Table]) -> pa.Table:
+    return pa.concat_tables([BATCH_SCHEMA.empty_table(), *parts])
 
 
 def _read_page(document: Document, options: Options, workspace: Workspace | None) -> Reading | None:
@@ -115,7 +148,8 @@ def _read_page(document: Document, options: Options, workspace: Workspace | None
         .filter(pc.field("place_id").is_valid() | pc.field("place_name").is_valid())
     )
     note = f"A saved page, with {places} {'place' if places == 1 else 'places'}."
-    return Reading(document.name, rows, notes=[note])
+    is_unsaid = rows["place_kind"].null_count == len(rows)
+    return Reading(document.name, rows, notes=[note, UNSAID_KIND] if is_unsaid else [note])
 
 
 def _has_words(reading: Reading) -> bool:
@@ -149,6 +183,13 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
                 "Give its header or number, as in --column 1=text.",
                 "columns",
             )
+        if need_place and (rival := rival_text(table, taken, options.columns)):
+            raise Unsettled(
+                f'It is unclear what "{rival}" in {table.name} holds, and it may be reviews.',
+                f'Add --column "{rival}=FIELD", where FIELD is text, title, liked, disliked, '
+                f"reply or {IGNORE}.",
+                "columns",
+            )
         conversion = Conversion(table, taken, options, strict=need_place)
         conversion.run()
         rows, notes = as_batch(conversion, need_place)
@@ -158,4 +199,4 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
         notes.append("Your earlier corrections for files of this shape were applied.")
     if not table.has_header:
         notes.append("There is no header row, so the columns were told by their values.")
-    return replace(reading, rows=rows, notes=notes)
+    return replace(reading, rows=rows, notes=notes, empty_rows=table.empty_rows)

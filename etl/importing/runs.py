@@ -9,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from db.errors import GuestlensError, WarehouseBusy
-from db.inbox import Batch, new_id
+from db.inbox import Batch
 from db.progress import Progress, silent
 from db.workspace import Workspace
 from etl.importing.files import files_in
 from etl.importing.options import IGNORE, Options, remember
-from etl.importing.reading import Reading, read_file
+from etl.importing.reading import Reading, check_corrections, read_file
 from etl.loading import RunCounts, load_inbox, run_counts
+from etl.reimports import import_id, take_back_misread
 from etl.warehouse import prepare
 
 _PREVIEW_ROWS = 50
@@ -29,13 +30,14 @@ class ImportedFile:
     run_id: str
     counts: RunCounts
     account: list[str]
+    replaces_earlier: bool
 
     def summary(self) -> str:
         counts = self.counts
         return (
             f"{self.name}: {counts.read:,} read, {counts.new:,} new, "
             f"{counts.known:,} already known, {counts.rejected:,} rejected."
-        )
+        ) + (" This replaces the earlier import of this file." if self.replaces_earlier else "")
 
 
 def preview(workspace: Workspace, path: Path, options: Options) -> list[Reading]:
@@ -69,7 +71,7 @@ def import_files(
         try:
             readings = list(read_file(path, options, workspace))
             if len(files) == 1:
-                _check_corrections(options, readings)
+                check_corrections(options, readings)
         except GuestlensError as failure:
             if len(files) == 1:
                 raise
@@ -86,36 +88,13 @@ def import_files(
             del reading
     prepare(workspace)
     load_inbox(workspace, progress, batch)
+    corrections = take_back_misread(workspace)
     for name, run_id, account in dropped:
-        counts = run_counts(workspace, run_id)
-        if counts.new and (options.columns or options.dates or options.scale):
-            account += _misread_before(workspace, name, run_id, counts)
-        yield ImportedFile(name, run_id, counts, account)
+        yield ImportedFile(
+            name, run_id, run_counts(workspace, run_id), account, run_id in corrections
+        )
     if failures:
         raise failures[0] if len(failures) == 1 else GuestlensError("\n".join(map(str, failures)))
-
-
-def _misread_before(workspace: Workspace, name: str, run_id: str, counts: RunCounts) -> list[str]:
-    """Read another way, rows without ids are new reviews. Only the user knows if they are."""
-    with workspace.read() as connection:
-        earlier = connection.execute(
-            "select run_id from imports where origin = ? and rows_read = ? and run_id <> ?",
-            [name, counts.read, run_id],
-        ).fetchall()
-    return [
-        "If this corrects the earlier import of this file, its reviews are now here twice. "
-        f"Take that one back with: guestlens undo {other}"
-        for (other,) in earlier
-    ]
-
-
-def _check_corrections(options: Options, readings: list[Reading]) -> None:
-    """A mistyped header must not pass for a correction that was applied."""
-    if all(len(reading.corrections.columns) < len(options.columns) for reading in readings):
-        headers = ", ".join(column.header for column in readings[0].columns)
-        raise GuestlensError(
-            f"--column names a column that {readings[0].name} does not have. It has: {headers}."
-        )
 
 
 def _drop(workspace: Workspace, reading: Reading) -> Batch:
@@ -126,7 +105,7 @@ def _drop(workspace: Workspace, reading: Reading) -> Batch:
         rejected = rows.select(["record", "line", "reason"]).filter(is_rejected)
         kept = rows.filter(pc.invert(is_rejected))
         rows = pa.concat_tables([kept, rejected], promote_options="default")
-    run_id = new_id()
+    run_id = import_id(reading.checksum)
     path = workspace.inbox.drop(rows, origin=reading.name, run_id=run_id)
     with workspace.reporting_faults():
         remember(workspace.corrections, reading.shape, reading.corrections)

@@ -1,6 +1,7 @@
 """A table as a file holds it: headers, and cells as text. Nothing is interpreted yet."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +21,8 @@ _VALUE = re.compile(r"[\W\d]+|.*\d{4}.*|.{60,}|.*[.!]", re.DOTALL)
 class Table:
     """`lines()` gives each row's line in the file. It can be slow, so it is asked for only when a
     row is rejected. `faults` has the reason for each row that could not be split into cells, and
-    `short_rows` those that lacked cells at their end.
+    `short_rows` those that lacked cells at their end. Rows without any filled cell are left out,
+    and `empty_rows` has the index of the row after each.
     """
 
     name: str
@@ -30,6 +32,7 @@ class Table:
     has_header: bool = True
     faults: dict[int, str] = field(default_factory=dict)
     short_rows: list[int] = field(default_factory=list)
+    empty_rows: list[int] = field(default_factory=list)
     is_csv: bool = False
 
     def __len__(self) -> int:
@@ -66,10 +69,14 @@ def unique_headers(cells: Sequence[str]) -> list[str]:
 
 
 def from_rows(name: str, rows: list[list[str]], lines: list[int], faults: dict[int, str]) -> Table:
-    """The table in a sheet's rows, none of which is blank. `faults` is keyed by line."""
+    """The table in a sheet's rows. `faults` is keyed by line."""
+    blank = {line for line, row in zip(lines, rows, strict=True) if is_blank(row)}
+    rows = [row for line, row in zip(lines, rows, strict=True) if line not in blank]
+    lines = [line for line in lines if line not in blank]
     if not rows:
         return Table(name, [], [], list)
     start, has_header = find_header(rows)
+    below = sorted(line for line in blank if line > lines[start])
     if has_header:
         headers = unique_headers(rows[start])
         start += 1
@@ -89,7 +96,13 @@ def from_rows(name: str, rows: list[list[str]], lines: list[int], faults: dict[i
             short.append(index)
         rows[index] = (row + [""] * width)[:width]
     columns = [text_column([row[index] for row in rows]) for index in range(width)]
-    return Table(name, headers, columns, lambda: lines, has_header, reasons, short)
+    empty = meant_rows([bisect(lines, line) for line in below], len(rows), width)
+    return Table(name, headers, columns, lambda: lines, has_header, reasons, short, empty)
+
+
+def meant_rows(empty_rows: list[int], length: int, width: int) -> list[int]:
+    """Without the rows of bare separators that spreadsheets leave below a table."""
+    return [index for index in empty_rows if index < length or width == 1]
 
 
 def text_column(cells: Sequence[str | None]) -> pa.ChunkedArray:

@@ -7,43 +7,18 @@ import unicodedata
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from db.placeholders import PLACEHOLDER
+
 # "Nothing" is no filler: guests type it.
-_FILLERS = (
+_FILLERS = "- -- — – None Null NaN NaT N/A NA #N/A <NA> \\N [] undefined"
+_SPELLINGS = [
+    "",
     *(
-        "",
-        "-",
-        "--",
-        "—",
-        "–",
-        "None",
-        "Null",
-        "NaN",
-        "NaT",
-        "N/A",
-        "NA",
-        "#N/A",
-        "<NA>",
-        "\\N",
-        "[]",
+        case(word)
+        for word in _FILLERS.split()
+        for case in (str, str.lower, str.upper, str.capitalize)
     ),
-    *("undefined", "No Negative", "No Positive"),
-    "There are no comments available for this review",
-    "This guest didn't leave a comment",
-    "This guest didn’t leave a comment",
-    "This review has been hidden because it doesn't meet our guidelines",
-    "L'ospite non ha lasciato un commento",
-    "Ce client n'a pas laissé de commentaire",
-    "Dieser Gast hat keinen Kommentar hinterlassen",
-    "Esta entrada no tiene comentarios",
-)
-_SPELLINGS = sorted(
-    {
-        spelling + stop
-        for filler in _FILLERS
-        for spelling in (filler, filler.lower(), filler.upper(), filler.capitalize())
-        for stop in (("", ".") if len(filler) > 20 else ("",))
-    }
-)
+]
 _MORE = r"(?:Read more|More|Più|Plus|Mehr|Más|Περισσότερα)"
 _CUT = re.compile(rf"(\.\.\.|…)\s*{_MORE}$")
 _ROUGH = r"[\x00\t\r\n\x{a0}\x{300}-\x{36f}]|\S  +\S"
@@ -65,7 +40,8 @@ def tidy(column: pa.ChunkedArray, *, prose: bool = False) -> pa.ChunkedArray:
         whole = pc.replace_with_mask(column.combine_chunks(), marked.combine_chunks(), mended)
         column = pa.chunked_array([whole])
     column = pc.utf8_trim_whitespace(column)
-    return blank(column, pc.is_in(column, pa.array(_SPELLINGS)))
+    is_filler = pc.is_in(column, pa.array(_SPELLINGS))
+    return blank(column, pc.or_kleene(is_filler, pc.match_substring_regex(column, PLACEHOLDER)))
 
 
 def blank(column: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -86,3 +86,9 @@ def test_upkeep_from_backup_to_restore(command, two_places, query):
     assert names() == []
     command("restore", backup)
     assert names() == ["Luna", "Sole"]
+
+
+def test_sql_says_when_an_analysis_is_due(guestlens, store):
+    assert guestlens("sql", "from review_sentiment").stderr == ""
+    store([Observation(Place(place_name="Luna"), Review(text="Good"))])
+    assert "guestlens analyse" in guestlens("sql", "from review_sentiment").stderr

@@ -163,3 +163,9 @@ def test_a_destination_and_the_lack_of_a_browser(some, serve, crawl, monkeypatch
         "/hotel/xx/amber-lighthouse-suites-9900103.html"
     ]
     assert outcome.summary() == "0 new reviews, 1 place, 2 pages"
+
+
+def test_a_list_is_read_past_a_stated_length_that_ends_a_page(some, serve, crawl, stored_ids):
+    reviews = some("booking", 1, 23)
+    crawl(serve(reviews, Faults(overstate=-3)).start_urls("booking"))
+    assert stored_ids() == ids(reviews)

@@ -255,3 +255,21 @@ def test_a_hotel_listing_leads_to_pages_that_robots_txt_allows():
         ("http://here/Hotel_Review-g1-d5-Reviews-Inn-Ys.html", "Inn"),
         ("http://here/Hotel_Review-g1-d6-Reviews-Spa-Ys.html", "Spa"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("texts", "said", "kind"),
+    [
+        (["The pizza was cold", "Ottimo cibo"], None, "restaurant"),
+        (["Good food and a quiet room", "A fine stay"], None, "hotel"),
+        (["The pizza was cold", "Ottimo cibo"], "hotel", "hotel"),
+        (["Lovely", "Good food"], None, None),
+    ],
+)
+def test_a_page_that_states_no_kind_is_told_by_its_reviews(tmp_path, texts, said, kind):
+    reviews = [{"@type": "Review", "reviewBody": text} for text in texts]
+    place = json.dumps({"@type": "LocalBusiness", "name": "Gino", "review": reviews})
+    (path := tmp_path / "page.html").write_text(
+        f'<script type="application/ld+json">{place}</script>'
+    )
+    assert set(read_saved(path, kind=said)["place_kind"].to_pylist()) == {kind}

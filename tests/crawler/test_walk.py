@@ -59,7 +59,8 @@ class ListOfReviews:
             self.before_each_page()
             shown = self.faults.shown(self.reviews, 0, self.chance)
             total = len(shown) + self.faults.overstate
-            return Page("reviews", reviews=shown[offset : offset + 10], total=total)
+            more = "more" if offset + 10 < len(shown) else None
+            return Page("reviews", reviews=shown[offset : offset + 10], total=total, next_url=more)
 
         def keep(reviews, new):
             ids = {review.review_id for review in reviews}
@@ -190,6 +191,13 @@ def test_an_overstated_list_is_a_gap_that_is_not_read_again_unasked():
     site.walk(gaps_only=True)
     assert not site.missing
     assert not site.trail.has_gap
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_understated_count_hides_no_review_that_a_shift_skipped(seed):
+    site = ListOfReviews(120, Faults(shift=0.2, overstate=-3), seed)
+    site.walk()
+    assert not site.missing
 
 
 def test_limits():

@@ -82,8 +82,17 @@ def test_undo_keeps_what_another_import_brought_too(workspace, store, query):
 def test_a_deleted_place_leaves_no_trace_in_the_file(workspace, store, query):
     store([said(BOOKING, "A secret complaint"), said(TRIPADVISOR, "Kept words")])
     run_sql(workspace, "create table mine as select 7", write=True)
+    run_sql(
+        workspace,
+        """insert into own.topics values
+            ('gone', 'hotel', 'en', 'negative', '{"secret": 0.5}', true, null),
+            ('kept', 'hotel', 'en', 'negative', '{"secret words": 0.5, "kept": 0.2}', true, 'Mine')
+        """,
+        write=True,
+    )
     assert b"A secret complaint" in workspace.warehouse.read_bytes()
     assert delete_place(workspace, "booking:1") == 1
-    assert b"A secret complaint" not in workspace.warehouse.read_bytes()
+    assert b"secret" not in workspace.warehouse.read_bytes()
+    assert query("select name, signature from own.topics") == [("Mine", '{"kept":0.2}')]
     assert query("select text, (from mine) from reviews") == [("Kept words", 7)]
     assert query("select name from places") == [("Aurora Rome",)]

@@ -38,3 +38,10 @@ def test_a_review_scores_the_same_stored_or_not(workspace, store, query):
     assert {row["review_id"]: [row["sentiment"], row["helpfulness"]] for row in scored} == {
         review_id: pytest.approx(scores, abs=1e-4) for review_id, scores in stored
     }
+
+
+def test_score_has_the_option_that_it_advises_and_a_line_for_an_empty_row(guestlens, tmp_path):
+    (tmp_path / "rows.csv").write_text("a,b\nx,Lovely\n,\ny,Dirty")
+    assert "--column" in guestlens("score", "rows.csv", check=False).stderr
+    lines = guestlens("score", "rows.csv", "--column", "b=text").stdout.splitlines()
+    assert [json.loads(line)["polarity"] for line in lines] == ["positive", "neutral", "negative"]

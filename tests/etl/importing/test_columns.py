@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from etl.importing import Unsettled, read_reviews
+from etl.importing import Unsettled, read_reviews, read_to_score
 
 ROW = "Aurora,Maria Rossi,2024-03-25,9,Lovely,The view from the room,The noise at night,3"
 
@@ -106,7 +106,7 @@ def test_a_place_is_asked_for_unless_only_texts_are_wanted(saved):
     path = saved("text,date\nGood,03/04/2024\n,03/04/2024")
     with pytest.raises(Unsettled):
         read_reviews(path)
-    assert read_reviews(path, need_place=False)["text"].to_pylist() == ["Good", None]
+    assert read_to_score(path)["text"].to_pylist() == ["Good", None]
 
 
 def test_each_source_has_its_own_scale(read):
@@ -201,3 +201,64 @@ def test_what_never_varies_belongs_to_the_place(tmp_path):
     assert {(row["place_name"], row["title"], row["reply"]) for row in rows} == {
         ("Da Gino", None, "Thank you for coming")
     }
+
+
+@pytest.mark.parametrize(
+    ("headers", "first", "expected"),
+    [
+        ("title,placeId,text", "Da Gino,ChIJabc", ("Da Gino", None)),
+        ("title,placeId,reviewTitle,text", "Da Gino,ChIJabc,Tasty", ("Da Gino", "Tasty")),
+        ("title,placeId,liked", "Superb,ChIJabc", (None, "Superb")),
+        ("review title,placeId,text", "Great,ChIJabc", (None, "Great")),
+    ],
+)
+def test_a_constant_title_names_the_place_in_a_short_file_too(read, headers, first, expected):
+    rows = read(f"{headers}\n{first},We ate well\n{first},We ate badly", place=None)
+    assert {(row.get("place_name"), row.get("title")) for row in rows} == {expected}
+
+
+GARDEN = "The garden was lovely and the staff could not have been kinder to us all week long"
+LIFT = "The lift was very slow and the corridor smelled of smoke"
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "expected"),
+    [
+        ("rating,Tell us about your stay", GARDEN, {"text": GARDEN}),
+        ("rating,kop,inhoud", f"A really fine week,{GARDEN}", {"title": "A really fine week"}),
+        ("rating,text,interne notitie", f"{GARDEN},{LIFT}", {"text": GARDEN}),
+        ("rating,Pros,alles", f"{LIFT},{LIFT} {GARDEN}", {"liked": LIFT}),
+    ],
+)
+def test_prose_under_an_unknown_header_is_placed_where_that_is_clear(
+    read, headers, cells, expected
+):
+    [row] = read(f"{headers}\n9,{cells}")
+    assert expected.items() <= row.items()
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells"),
+    [
+        ("rating,zalety,wady", f"{GARDEN},{LIFT}"),
+        ("rating,Pros,wady", f"{GARDEN},{LIFT}"),
+        ("rating,Review,wady", f"A fine week,{LIFT}"),
+    ],
+)
+def test_prose_that_may_be_reviews_is_never_dropped_unasked(read, headers, cells):
+    with pytest.raises(Unsettled, match='--column "wady=FIELD"'):
+        read(f"{headers}\n9,{cells}")
+    assert read(f"{headers}\n9,{cells}", columns={"wady": "ignore"})
+
+
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        "NO POSITIVE",
+        "This guest didn’t leave a comment.",
+        "Ce commentaire n'apparaît pas car il ne respecte pas notre charte.",
+    ],
+)
+def test_a_sites_placeholder_is_no_text(read, placeholder):
+    rows = read(f"text,rating\n{placeholder},9\nNo positive surprises here,4")
+    assert [row.get("text") for row in rows] == [None, "No positive surprises here"]

@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from db.errors import GuestlensError
-from etl.importing import delimited, files, read_reviews
+from etl.importing import delimited, files, read_reviews, read_to_score
 
 ROWS = [
     ["Hôtel", "Date", "Note", "Commentaire"],
@@ -221,3 +221,15 @@ def test_a_damaged_file_is_read_or_refused(saved, way, at, cut, noise):
     except GuestlensError:
         return
     assert set(rows["record"].to_pylist()) <= {"review", "rejected"}
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("title,text\n,\nA,Good\n\n , \n,\nB,Bad\n,\n", [None, "Good", None, None, "Bad"]),
+        ('text\nGood\n""\n\nBad\n""\n', ["Good", None, "Bad", None]),
+    ],
+)
+def test_an_empty_row_keeps_its_place_among_those_to_score(saved, either_reader, content, texts):
+    assert read_to_score(saved(content))["text"].to_pylist() == texts
+    assert read_reviews(saved(content), place="Inn")["text"].to_pylist() == ["Good", "Bad"]

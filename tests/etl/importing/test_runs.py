@@ -95,7 +95,43 @@ def test_saved_pages_load_beside_tables_and_from_archives(workspace, shared, sav
     assert counts == [RunCounts(15, 0, 0), RunCounts(0, 15, 0), RunCounts(1, 0, 0)]
 
 
-def test_a_corrected_import_names_the_run_to_undo(run):
-    first = run(HEADER + MAY[0])
-    second = run(HEADER + MAY[0], columns={"Positive review": "title"})
-    assert second.account[-1].endswith(f"guestlens undo {first.run_id}")
+STORED = "select name, kind, title, liked from reviews join places using (place_id)"
+
+
+@pytest.mark.parametrize(
+    ("correction", "expected"),
+    [
+        ({"columns": {"Positive review": "title"}}, ("Aurora", "hotel", "The garden", None)),
+        ({"place": "Luna"}, ("Luna", "hotel", None, "The garden")),
+        ({"kind": "restaurant"}, ("Aurora", "restaurant", None, "The garden")),
+    ],
+)
+def test_a_corrected_import_replaces_the_earlier_one(run, query, correction, expected):
+    run(HEADER + MAY[0], kind="hotel")
+    second = run(HEADER + MAY[0], **{"kind": "hotel"} | correction)
+    assert "replaces the earlier import" in second.summary()
+    assert query(STORED) == [expected]
+    assert query("select run_id, (select count(*) from places) from imports") == [
+        (second.run_id, 1)
+    ]
+
+
+def test_a_repeat_replaces_nothing_and_a_correction_keeps_the_kind(run, query):
+    run(HEADER + MAY[0], kind="restaurant")
+    assert not run(HEADER + MAY[0]).replaces_earlier
+    run(HEADER + MAY[0], "copy.csv", columns={"Positive review": "title"})
+    assert query(STORED) == [("Aurora", "restaurant", "The garden", None)]
+
+
+def test_a_correction_takes_nothing_from_other_files(run, query):
+    run(HEADER + MAY[0])
+    run(HEADER + MAY[0], "sole.csv", place="Sole")
+    run(HEADER + "".join(MAY[:2]))
+    run(HEADER + "".join(MAY[:2]), place="Luna")
+    assert query(
+        "select name, count(*) from reviews join places using (place_id) group by 1 order by 1"
+    ) == [
+        ("Aurora", 1),
+        ("Luna", 2),
+        ("Sole", 1),
+    ]
