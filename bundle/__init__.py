@@ -1,0 +1,1 @@
+"""The stand-alone bundle, which needs no Python. `python run.py bundle` builds it."""

@@ -1,0 +1,58 @@
+"""PyInstaller's recipe. `python -m bundle` runs it, after drawing the icons into `workpath`."""
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+from bundle import contents, notices
+
+work = Path(workpath)
+datas = [*contents.own_data(), (str(work / "icon.png"), ".")]
+for package in contents.WITH_DATA:
+    datas += collect_data_files(package)
+for name in ("guestlens", *contents.libraries()):
+    datas += copy_metadata(name)
+modules = [*contents.own_modules(), "playwright.__main__"]
+for package in contents.LOADED_BY_NAME:
+    modules += collect_submodules(package)
+
+found = Analysis(
+    ["start.py"],
+    pathex=[str(contents.ROOT)],
+    hookspath=[str(Path(SPECPATH, "hooks"))],
+    hiddenimports=modules,
+    datas=datas,
+    excludes=contents.left_out(),
+    module_collection_mode=dict.fromkeys(contents.kept_as_source(), "py"),
+)
+files = [entry for entry in found.binaries + found.datas if contents.is_used(entry[0])]
+code = PYZ(found.pure)
+binaries = [Path(source) for _, source, kind in files if kind == "BINARY"]
+(work / notices.NAME).write_text(notices.text(binaries), encoding="utf-8")
+
+
+def program(name, console):
+    return EXE(
+        code,
+        found.scripts,
+        [("X utf8", None, "OPTION")],
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=str(work / "icon.ico") if sys.platform == "win32" else None,
+    )
+
+
+programs = [program("guestlens", console=sys.platform != "darwin")]
+if sys.platform == "win32":
+    programs.append(program("Guestlens app", console=False))
+folder = COLLECT(*programs, files, name="Guestlens")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Guestlens.app",
+        icon=str(work / "icon.icns"),
+        bundle_identifier="app.guestlens",
+        version=contents.PYPROJECT["project"]["version"],
+    )
