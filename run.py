@@ -19,6 +19,7 @@ import sys
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -60,14 +61,15 @@ def command_in(arguments: list[str]) -> str:
 
 
 def make_environment() -> None:
+    # Debian and Ubuntu leave this part of Python out.
+    line = f"sudo apt-get install -y python3.{sys.version_info.minor}-venv"
+    if not find_spec("ensurepip") and not as_administrator(line):
+        sys.exit(f"This Python cannot make environments. Run: {line}")
     with TemporaryDirectory() as spare:
         fits = sys.version_info < (3, 14)
-        try:
-            folder = ENVIRONMENT if fits else spare
-            # An environment whose Python is gone cannot be mended.
-            venv.create(folder, clear=not PYTHON.exists(), with_pip=True, symlinks=os.name != "nt")
-        except (subprocess.CalledProcessError, SystemExit):
-            sys.exit("This Python cannot make environments. Run: sudo apt-get install python3-venv")
+        folder = ENVIRONMENT if fits else spare
+        # An environment whose Python is gone cannot be mended.
+        venv.create(folder, clear=not PYTHON.exists(), with_pip=True, symlinks=os.name != "nt")
         if not fits:
             say("gensim and fastText have no builds for this Python, so uv will find an older one.")
             python = Path(spare, PROGRAMS.name, PYTHON.name)
