@@ -29,8 +29,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 TORCH = "torch==2.13.0"
 EXTRAS = {"test": "[dev,serve]", "bundle": "[bundle,serve]", "serve": "[serve]"}
-NEED_QT = ("", "demo", "report", "test", "bundle")
 NEED_BROWSER = ("demo", "collect", "test")
+NEED_LIBRARIES = ("", "report", "bundle", *NEED_BROWSER)
 
 
 def start(*command: object, **options) -> subprocess.Popen:
@@ -122,7 +122,7 @@ def as_administrator(line: str) -> bool:
     return start(*prefix, *command, **quiet).wait() == 0
 
 
-def install_qt_libraries() -> None:
+def install_libraries() -> None:
     from gui.display import install_line, missing_libraries
 
     if missing_libraries() and not as_administrator(install_line()):
@@ -137,8 +137,8 @@ def has_browser() -> bool:
 
 def install(command: str) -> None:
     with installing_packages(command):
-        if command in NEED_QT:
-            install_qt_libraries()
+        if command in NEED_LIBRARIES:
+            install_libraries()
         lacks_browser = command in NEED_BROWSER and not has_browser()
         if lacks_browser:
             as_administrator("sudo apt-get install -y --no-install-recommends chromium")

@@ -3,30 +3,28 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import copy_metadata
 
 from bundle import contents, notices
 
 work = Path(workpath)
-datas = [*contents.own_data(), (str(work / "icon.png"), ".")]
-for package in contents.WITH_DATA:
-    datas += collect_data_files(package)
+wanted = contents.library_files() | contents.own_files()
+datas = [*contents.data(wanted), (str(work / "icon.png"), ".")]
 for name in ("guestlens", *contents.libraries()):
     datas += copy_metadata(name)
-modules = [*contents.own_modules(), "playwright.__main__"]
-for package in contents.LOADED_BY_NAME:
-    modules += collect_submodules(package)
 
 found = Analysis(
     ["start.py"],
     pathex=[str(contents.ROOT)],
     hookspath=[str(Path(SPECPATH, "hooks"))],
-    hiddenimports=modules,
+    hiddenimports=list(contents.modules(wanted)),
     datas=datas,
     excludes=contents.left_out(),
     module_collection_mode=dict.fromkeys(contents.kept_as_source(), "py"),
 )
 files = [entry for entry in found.binaries + found.datas if contents.is_used(entry[0])]
+# Playwright's driver needs a library that not every Linux has.
+files += [(f"playwright/driver/{name}", *rest) for name, *rest in files if name == "libatomic.so.1"]
 code = PYZ(found.pure)
 binaries = [Path(source) for _, source, kind in files if kind == "BINARY"]
 (work / notices.NAME).write_text(notices.text(binaries), encoding="utf-8")

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import runpy
 import sys
+from collections.abc import MutableMapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -65,13 +66,21 @@ def _prepare_environment() -> None:
     # Playwright would look for its own browser within the bundle, and not where it installs it.
     os.environ.setdefault("PLAYWRIGHT_BROWSERS_PATH", "")
     if sys.platform == "linux":
-        # The system's browser and PDF viewer must not load the bundle's libraries. This process
-        # has read the paths already, and those that it starts of itself are told to set them anew.
-        for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
-            os.environ.pop(name, None)
-        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
-            os.environ["LD_LIBRARY_PATH"] = original
-        os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+        hide_libraries(os.environ, Path(__file__).parent)
+
+
+def hide_libraries(environment: MutableMapping[str, str], folder: Path) -> None:
+    """Keep the system's browser and PDF viewer from loading the libraries in `folder`.
+
+    This process has read their path already, and its own kind are told to set it anew. Only the
+    folder of Playwright's driver stays, for the one library that the driver needs.
+    """
+    for name in ("QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+        environment.pop(name, None)
+    original = environment.pop("LD_LIBRARY_PATH_ORIG", "").split(os.pathsep)
+    paths = filter(None, [*original, str(folder / "playwright" / "driver")])
+    environment["LD_LIBRARY_PATH"] = os.pathsep.join(dict.fromkeys(paths))
+    environment["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ class Crawl:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 # Ctrl-C is for the front, which then stops the crawl in good order.
-                start_new_session=True,
+                process_group=0,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         message = json.dumps(job).encode() + b"\n" + table

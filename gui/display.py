@@ -13,28 +13,29 @@ from pathlib import Path
 from db.errors import GuestlensError
 
 _PROBE = "from PySide6.QtWidgets import QApplication; QApplication([])"
+# What Qt needs, and libatomic for Playwright's driver.
 _INSTALL = {
-    "apt-get": "sudo apt-get install -y libegl1 libgl1 libfontconfig1 libdbus-1-3 "
-    "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
-    "fonts-dejavu-core",
-    "dnf": "sudo dnf install -y libglvnd-egl libglvnd-glx fontconfig dbus-libs "
-    "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms dejavu-sans-fonts",
-    "pacman": "sudo pacman -S --needed libglvnd fontconfig dbus "
+    "apt-get": "sudo apt-get install -y --no-install-recommends libegl1 libgl1 libglib2.0-0 "
+    "libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 "
+    "libxcb-shape0 fonts-dejavu-core libatomic1",
+    "dnf": "sudo dnf install -y libglvnd-egl libglvnd-glx glib2 fontconfig dbus-libs "
+    "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms dejavu-sans-fonts libatomic",
+    "pacman": "sudo pacman -S --needed --noconfirm libglvnd glib2 fontconfig dbus "
     "libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms ttf-dejavu",
 }
 _LIBRARIES = (
-    *("EGL", "GL", "fontconfig", "dbus-1", "xkbcommon-x11"),
-    *("xcb-cursor", "xcb-icccm", "xcb-keysyms", "xcb-shape"),
+    *("EGL", "GL", "glib-2.0", "fontconfig", "dbus-1", "xkbcommon-x11"),
+    *("xcb-cursor", "xcb-icccm", "xcb-keysyms", "xcb-shape", "atomic"),
 )
 
 
 def install_line() -> str:
-    """The command that installs what Qt needs on this Linux system."""
+    """The command that installs what the app needs on this Linux system."""
     return _INSTALL[next(filter(shutil.which, _INSTALL), "apt-get")]
 
 
 def missing_libraries() -> bool:
-    """Whether a library that Qt needs, or any font, is absent. It works before Qt is installed."""
+    """Whether one of those libraries, or any font, is absent. It works before Qt is installed."""
     if sys.platform != "linux":
         return False
     has_font = any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]"))

@@ -41,8 +41,7 @@ jobs:
           "$PROGRAM" demo --no-window
           "$PROGRAM" export reviews.csv
           "$PROGRAM" import reviews.csv --workspace "$RUNNER_TEMP/imported"
-          hotel=$("$PROGRAM" sql "select min(name) from places where kind = 'hotel'" --format csv)
-          "$PROGRAM" report report.pdf --place "$(tail -n 1 <<<"$hotel" | tr -d '\r"')"
+          "$PROGRAM" report report.pdf
       - uses: actions/upload-artifact@v4
         with:
           name: Guestlens-${{ runner.os }}
