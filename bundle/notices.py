@@ -6,10 +6,10 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from importlib.metadata import Distribution, distribution
+from importlib.metadata import Distribution
 from pathlib import Path
 
-from bundle.contents import ROOT, libraries
+from bundle.contents import PYPROJECT, ROOT, libraries
 
 NAME = "Licences.txt"
 
@@ -20,9 +20,10 @@ _LICENCE_FILE = re.compile(r"(?!.*\.(py|pyc|js)$).*(licen[cs]e|copying|notice)",
 def text(binaries: Iterable[Path]) -> str:
     """`binaries` are the shared libraries that were collected, as paths on this machine."""
     python = (Path(each, "LICENSE.txt") for each in (sysconfig.get_path("stdlib"), sys.base_prefix))
+    own = (ROOT / name for name in PYPROJECT["project"]["license-files"])
     sections = [
-        ("Guestlens", _read([_FOLDER / "README", ROOT / "docs" / "credits.md"])),
-        *map(_library, (distribution("guestlens"), *libraries().values())),
+        ("Guestlens", _read([_FOLDER / "README", *own, ROOT / "docs" / "credits.md"])),
+        *map(_library, libraries().values()),
         (f"Python {sys.version.split()[0]}", _read(python)),
         *_system_packages(binaries),
         *((path.stem, _read([path])) for path in sorted(_FOLDER.glob("*.txt"))),
@@ -37,8 +38,7 @@ def _library(library: Distribution) -> tuple[str, str]:
     ]
     source = f"Source: the package {library.name} {library.version} on the Python Package Index"
     files = (Path(file.locate()) for file in library.files or () if _LICENCE_FILE.match(file.name))
-    heading = facts if library.name == "guestlens" else [*facts, source]
-    return f"{library.name} {library.version}", "\n".join([*heading, "", _read(files)])
+    return f"{library.name} {library.version}", "\n".join([*facts, source, "", _read(files)])
 
 
 def _system_packages(binaries: Iterable[Path]) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@ import os
 import re
 from pathlib import Path
 
+import pytest
 import typer.main
 
 from cli.app import app
@@ -35,11 +36,14 @@ def test_the_manuals_links_lead_to_files():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_help_loads_no_heavy_library(guestlens):
-    done = guestlens("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+@pytest.mark.parametrize(
+    ("arguments", "needed"), [(["--help"], set()), (["sql", "from places"], {"duckdb"})]
+)
+def test_help_and_sql_load_no_heavy_library(guestlens, workspace, arguments, needed):
+    done = guestlens(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"duckdb", "numpy", "pandas", "pyarrow", "PySide6", "scrapy"}
+    assert loaded & {"duckdb", "numpy", "pandas", "pyarrow", "PySide6", "scrapy"} == needed
 
 
 def test_the_workspace_may_be_named_before_the_command(guestlens, tmp_path):
