@@ -62,7 +62,8 @@ def data(files: Files) -> list[tuple[str, str]]:
 
 def kept_as_source() -> list[str]:
     """Numba finds a function's compiled code by the path of its source file."""
-    return [name for name, path in modules(own_files()).items() if b"numba" in path.read_bytes()]
+    own = modules(own_files())
+    return [name for name in own if re.search(rb"numba|@compiled", own[name].read_bytes())]
 
 
 def libraries() -> dict[str, Distribution]:

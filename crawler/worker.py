@@ -40,9 +40,9 @@ def main() -> None:
     settings = Settings()
     settings.setmodule("crawler.settings")
     process = AsyncCrawlerProcess(settings)
-    status = Status()
+    status, queue = Status(), list(dict.fromkeys(urls))
     for name, own in _by_spider(urls, job["arguments"]["workspace"]).items():
-        process.crawl(name, urls=own, status=status, **job["arguments"])
+        process.crawl(name, urls=own, status=status, queue=queue, **job["arguments"])
     watcher = asyncio.get_event_loop().create_task(_watch(process, status, Path(job["stop_file"])))
     process.start()
     watcher.cancel()
