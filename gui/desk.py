@@ -1,5 +1,7 @@
 """One open workspace: the sidebar, the filter bar, and the page in front."""
 
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,8 +14,7 @@ from etl.warehouse import prepare
 from gui import theme
 from gui.navigation import DESTINATIONS, Sidebar, first_page, sidebar_button
 from gui.pages.page import Page
-from gui.queries.extract import Extract
-from gui.queries.places import Contents, contents
+from gui.queries.places import Contents
 from gui.state import State, preferences
 from gui.widgets.activity import ActivityBar
 from gui.widgets.basics import column, icon_button, label, row
@@ -21,12 +22,14 @@ from gui.widgets.cards import Notice
 from gui.widgets.filter_bar import FilterBar
 from gui.widgets.import_dialog import ImportDialog
 from gui.wording import as_html
+from gui.work.answering import catch_up, warm_up
 from gui.work.job import Job
 from gui.work.loader import Loader
 from gui.work.watched_folder import WatchedFolder
 from gui.workspaces import WorkspaceMenu, note_opened
 
-_LONGEST_QUIET = 3
+_LONGEST_QUIET = 6
+_ONCE = Qt.ConnectionType.SingleShotConnection
 _BLOCKED = (
     "The warehouse is being written to, by Guestlens or another program. "
     "This page fills in by itself once that is over."
@@ -43,7 +46,8 @@ class Desk(QWidget):
         self.current = ""
         self._history: list[tuple[str, Any]] = []
         self.watched = WatchedFolder(state)
-        self._contents = Loader(self)
+        self._contents, self._dressing = Loader(self), Loader(self)
+        self._stamp, self._began = 0, 0.0
 
         self.workspace_button = sidebar_button("Workspace", "folder-outline")
         self.workspace_button.setToolTip(as_html(str(state.workspace.folder)))
@@ -68,6 +72,8 @@ class Desk(QWidget):
         self.stack.addWidget(self._opening)
         self.activity = ActivityBar(state)
         main = column(top, self.problem, self.waiting, (self.stack, 1), self.activity, gap=0)
+        self._frame = (self.sidebar, top, self.problem, self.waiting, self._opening, self.activity)
+        theme.dress(*self._frame)
         self.setLayout(row(self.sidebar, (main, 1), gap=0))
 
         self._slow = QTimer(self, singleShot=True, interval=300)
@@ -83,7 +89,7 @@ class Desk(QWidget):
         state.watcher.held_up.connect(self._hold_up)
         self._contents.failed.connect(self._fail_to_open)
         self._contents.blocked.connect(self._block)
-        self._contents.load(self._open_workspace, self._opened)
+        self._catch_up(self._opened, whole=False)
 
     @property
     def page(self) -> Page | None:
@@ -109,14 +115,16 @@ class Desk(QWidget):
             self, self.state, [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
         )
 
-    def _open_workspace(self) -> tuple[Extract, Contents]:
-        prepare(self.state.workspace)
-        extract = Extract(self.state.workspace)
-        with extract.read() as connection:
-            return extract, contents(connection)
+    def _catch_up(self, done: Callable[[tuple[int, Contents]], None], *, whole: bool) -> None:
+        def work() -> tuple[int, Contents]:
+            self._began = time.monotonic()
+            prepare(self.state.workspace)
+            return self.state.ask(partial(catch_up, whole=whole)).result()
 
-    def _opened(self, found: tuple[Extract, Contents]) -> None:
-        self.state.extract, held = found
+        self._contents.load(work, done, outdates=False)
+
+    def _opened(self, found: tuple[int, Contents]) -> None:
+        self._stamp, held = found
         remembered = self.state.recall("view", {})
         self.state.contents = held
         self.filters.offer()
@@ -126,22 +134,33 @@ class Desk(QWidget):
             self._show(remembered["page"], remembered["target"])
         else:
             self._show(*first_page(self.state.contents))
-        self.state.watcher.start(found[0].stamp)
+        self.state.watcher.start(self._stamp)
         note_opened(self.state.workspace.folder)
         self.setAcceptDrops(True)
         self.opened.emit()
+        if self.page and not self.page.loader.idle:
+            self.page.loader.working.connect(self._complete, _ONCE)
+        else:
+            self._complete()
 
     def _fail_to_open(self, sentence: str) -> None:
         self._opening.setText("This workspace could not be opened.")
         self.problem.say(sentence)
 
-    def _follow(self) -> None:
-        self._contents.load(self._open_workspace, self._take_changes, outdates=False)
+    def _complete(self) -> None:
+        """Prepare what other pages need while the user looks at the first."""
+        self._follow()
+        self.state.ask(warm_up)
 
-    def _take_changes(self, found: tuple[Extract, Contents]) -> None:
-        self.state.extract, self.state.contents = found
+    def _follow(self) -> None:
+        self._catch_up(self._take_changes, whole=True)
+
+    def _take_changes(self, found: tuple[int, Contents]) -> None:
+        if self._stamp == found[0]:
+            return
+        self._stamp, self.state.contents = found
         # Following every write of a crawl would leave a large workspace no time for the user.
-        self.state.watcher.keep_quiet(min(4 * found[0].seconds, _LONGEST_QUIET))
+        self.state.watcher.keep_quiet(min(3 * (time.monotonic() - self._began), _LONGEST_QUIET))
         self.filters.offer()
         offered = self.sidebar.offer()
         self._outdate(by_user=False)
@@ -176,6 +195,7 @@ class Desk(QWidget):
         page.enter(target)
         if page.stale:
             page.reload()
+        theme.dress(page)
         self.stack.setCurrentWidget(page)
         self.filters.setVisible(page.filtered)
         self.back.setEnabled(bool(self._history))
@@ -212,6 +232,12 @@ class Desk(QWidget):
             search.selectAll()
 
     def _switch_theme(self) -> None:
-        theme.apply(theme.DARK if theme.current() is theme.LIGHT else theme.LIGHT, self.window())
+        theme.apply(theme.DARK if theme.current() is theme.LIGHT else theme.LIGHT)
         preferences().setValue("theme", theme.current().name)
         self.state.outdated.emit()
+        self._dressing.pace(self._dress())
+
+    def _dress(self) -> Iterator[None]:
+        for part in filter(None, (*self._frame, self.page)):
+            theme.dress(part)
+            yield

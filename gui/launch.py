@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gui.display import require_display
+from gui.work.reader import READER
 
 if TYPE_CHECKING:
     from gui.window import Window
 
 
 _MILLISECONDS_TO_FIRST_PAGE = 1500
-_NEEDED_LATER = ("etl.rankings", "analysis.sentiment.reading", "analysis.sentiment.starter")
 
 
 def run_app(folder: Path | None) -> int:
@@ -36,6 +36,7 @@ def run_app(folder: Path | None) -> int:
 
 
 def open_window(folder: Path | None) -> "Window":
+    READER.start()
     with ThreadPoolExecutor(1) as pool:
         checked = pool.submit(require_display)
         # Qt loads while the check runs. If it cannot load, the check says why.
@@ -71,6 +72,5 @@ def _warm_up() -> None:
     from gui.navigation import DESTINATIONS
 
     outlines()
-    pages = (f"gui.pages.{each.page.partition(':')[0]}" for each in DESTINATIONS.values())
-    for name in (*pages, *_NEEDED_LATER):
-        importlib.import_module(name)
+    for each in DESTINATIONS.values():
+        importlib.import_module(f"gui.pages.{each.page.partition(':')[0]}")

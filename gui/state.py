@@ -9,11 +9,12 @@ from platformdirs import user_config_path
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from db.workspace import Workspace
-from gui.queries.extract import Extract
 from gui.queries.places import Contents
 from gui.queries.scope import Row, Scope, Selection
+from gui.work.answering import Reading, forget
 from gui.work.job import Job
 from gui.work.loader import Loader
+from gui.work.reader import READER, Answer
 from gui.work.watcher import Watcher
 
 
@@ -41,7 +42,6 @@ class State(QObject):
         self.scope = Scope()
         self.place_id: str | None = None
         """The place that the user looked at last."""
-        self.extract: Extract | None = None
         self.contents = Contents()
         self.jobs: list[Job] = []
         self.listed_jobs: list[Job] = []
@@ -68,11 +68,14 @@ class State(QObject):
         else:
             self.go("place", place["place_id"])
 
-    def run(self, work: Callable[[], Any], done: Callable[[Any], object] | None = None) -> None:
+    def ask(self, reading: Reading) -> Answer:
+        return READER.ask(self.workspace.folder, self.workspace.patience, reading)
+
+    def run(self, work: Callable[[], Any]) -> None:
         """Do a short task, such as a small write, off the UI thread."""
         loader = Loader(self)
         loader.failed.connect(self.failed)
-        loader.load(work, done or (lambda _: self.watcher.look()))
+        loader.load(work, lambda _: self.watcher.hurry())
         loader.working.connect(loader.deleteLater)
 
     def start(
@@ -119,6 +122,7 @@ class State(QObject):
             timer.stop()
         for job in self.jobs:
             job.cancel()
+        self.ask(forget)
 
     def _track(self, job: Job, quiet: bool = False) -> None:
         self.jobs = [*(each for each in self.jobs if each.active), job]

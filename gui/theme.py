@@ -117,13 +117,28 @@ def start() -> None:
         QApplication.setFont(font)
 
 
-def apply(theme: Theme, window: QWidget) -> None:
-    """The style sheet is the window's, since Qt takes many times longer to change the app's."""
+def apply(theme: Theme) -> None:
+    """Make it the current theme. Each part of the window then has to `dress`."""
     global _current
     _current = theme
     QApplication.setPalette(_palette(theme))
+
+
+def dress(*parts: QWidget) -> None:
+    """Give widgets the current style sheet.
+
+    Were it the window's, a change of theme would have to restyle every hidden page at once.
+    """
+    sheet = _style_sheet(_current)
+    for part in parts:
+        if part.styleSheet() != sheet:
+            part.setStyleSheet(sheet)
+
+
+@cache
+def _style_sheet(theme: Theme) -> str:
     sheet = Template((_ASSETS / "style.qss").read_text(encoding="utf-8"))
-    window.setStyleSheet(sheet.substitute(asdict(theme), assets=_ASSETS.as_posix()))
+    return sheet.substitute(asdict(theme), assets=_ASSETS.as_posix())
 
 
 @cache

@@ -18,7 +18,7 @@ class Window(QMainWindow):
         dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         chosen = theme.THEMES.get(str(preferences().value("theme")))
         theme.start()
-        theme.apply(chosen or (theme.DARK if dark else theme.LIGHT), self)
+        theme.apply(chosen or (theme.DARK if dark else theme.LIGHT))
         self.setWindowIcon(theme.icon("message-star", theme.LIGHT.accent))
         self.setMinimumSize(1000, 560)
         self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.44))

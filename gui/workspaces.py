@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from db.workspace import Workspace
+from gui import theme
 from gui.state import State, preferences
 from gui.widgets.basics import literal
 from gui.widgets.exports import TABLE_FORMATS, announce, announce_when_saved, ask_where
@@ -53,6 +54,7 @@ class WorkspaceMenu(QMenu):
             )
 
     def _fill(self) -> None:
+        theme.dress(self)
         self.clear()
         self.addAction("New workspace…", self.create_workspace)
         self.addAction("Open a workspace or a backup…", self.open_workspace)

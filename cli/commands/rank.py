@@ -125,7 +125,7 @@ def _kinds(wanted: str | None, ranked: list[str]) -> list[str]:
 def _members(workspace: "Workspace", own_set: str | None) -> list[str]:
     if own_set is None:
         return []
-    from gui.queries.competitors import saved_sets
+    from etl.competitor_sets import saved_sets
 
     with workspace.read() as connection:
         sets = saved_sets(connection)

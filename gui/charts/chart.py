@@ -7,9 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QGraphicsItem, QToolTip
 
 from gui import theme
+from gui.charts.axis import Axis
 from gui.widgets.basics import Markup, button, column, label
 from gui.wording import as_html
 
@@ -28,27 +29,38 @@ class Mark:
     target: Any = None
 
 
-class Chart(pg.PlotWidget):
+class Chart(pg.GraphicsView):
     """Subclasses draw between `begin` and `finish`, or give the reason why not to `decline`."""
 
     picked = Signal(object)
     reach = 40
     """How many pixels from a mark the pointer still means it."""
 
-    def __init__(self, name: str, **axes: pg.AxisItem) -> None:
-        super().__init__(axisItems=axes, enableMenu=False)
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        # pyqtgraph's PlotWidget would also build a hidden menu, which takes several times as long.
+        self.view = pg.ViewBox(enableMenu=False)
+        self.left, self.bottom = pg.AxisItem("left"), Axis("bottom")
+        for axis, cell in ((self.left, (0, 0)), (self.bottom, (1, 1))):
+            axis.linkToView(self.view)
+            self.centralLayout.addItem(axis, *cell)
+        self.centralLayout.addItem(self.view, 0, 1)
+        self.centralLayout.setContentsMargins(1, 1, 1, 1)
+        self.centralLayout.setSpacing(0)
+        self._drawn: list[QGraphicsItem] = []
         self.marks: list[Mark] = []
         self.table: dict[str, list[Any]] = {}
         self.legend = Markup()
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.view: pg.ViewBox = self.getPlotItem().getViewBox()
         self._home = ((0.0, 1.0), (0.0, 1.0))
         self._positions = np.empty((0, 2))
         self._pointed: int | None = None
         self._pressed = QPoint()
         self._theme: theme.Theme | None = None
         self._ring = pg.ScatterPlotItem(size=14, brush=None)
+        self._ring.setZValue(100)
+        self.view.addItem(self._ring, ignoreBounds=True)
         self._unzoom = button("Reset zoom", self.reset_zoom)
         self._unzoom.setParent(self)
         self._unzoom.move(52, 4)
@@ -57,18 +69,19 @@ class Chart(pg.PlotWidget):
         self.setAccessibleName(name)
         self.setAccessibleDescription("Arrow keys move, Enter opens, plus and minus zoom.")
         self.setMinimumHeight(210)
-        self.getPlotItem().hideButtons()
         self.view.setMouseMode(pg.ViewBox.RectMode)
         self.view.disableAutoRange()
         self.view.sigRangeChangedManually.connect(self._unzoom.show)
-        self.decline("")
+        self.centralWidget.hide()
+        self.restyle()
 
     def sizeHint(self) -> QSize:
         return QSize(400, self.minimumHeight())
 
     def begin(self) -> None:
-        self.getPlotItem().clear()
-        self.getPlotItem().show()
+        while self._drawn:
+            self.view.removeItem(self._drawn.pop())
+        self.centralWidget.show()
         self.message.hide()
         if theme.current() is not self._theme:
             self.restyle()
@@ -76,8 +89,7 @@ class Chart(pg.PlotWidget):
     def restyle(self) -> None:
         self._theme = colours = theme.current()
         self.setBackground(colours.card)
-        for side in ("left", "bottom"):
-            axis = self.getPlotItem().getAxis(side)
+        for axis in (self.left, self.bottom):
             axis.setPen(colours.line)
             axis.setTickPen(colours.line)
             axis.setTextPen(colours.muted)
@@ -86,7 +98,7 @@ class Chart(pg.PlotWidget):
     def decline(self, reason: str) -> None:
         self.begin()
         self.marks, self.table, self._positions = [], {}, np.empty((0, 2))
-        self.getPlotItem().hide()
+        self.centralWidget.hide()
         self._unzoom.hide()
         self.name_series([])
         self.message.setText(reason)
@@ -97,8 +109,6 @@ class Chart(pg.PlotWidget):
         self.marks, self._home, self._pointed = marks, (x, y), None
         self._positions = np.array([(mark.x, mark.y) for mark in marks]).reshape(-1, 2)
         self._ring.setData([], [])
-        self._ring.setZValue(100)
-        self.addItem(self._ring)
         if self._unzoom.isHidden():
             self.reset_zoom()
 
@@ -116,13 +126,9 @@ class Chart(pg.PlotWidget):
         """pyqtgraph counts the screen's own pixels, which makes lines faint on a dense screen."""
         return pg.mkPen(colour, width=width * self.devicePixelRatioF())
 
-    def rule(self, y: float) -> None:
-        """A horizontal grid line."""
-        line = pg.InfiniteLine(
-            y, angle=0, pen=self.line_pen(theme.faded(theme.current().line, 0.7), 1)
-        )
-        line.setZValue(-10)
-        self.addItem(line)
+    def draw(self, item: QGraphicsItem) -> None:
+        self._drawn.append(item)
+        self.view.addItem(item, ignoreBounds=True)
 
     def tabulate(self) -> dict[str, list[Any]]:
         return self.table

@@ -10,7 +10,6 @@ import pyqtgraph as pg
 
 from gui import theme
 from gui.charts.chart import Chart, Mark
-from gui.charts.timeline import DateAxis
 from gui.wording import as_html, number_text
 
 _MOST_BARS = 25
@@ -41,12 +40,8 @@ class CurveChart(Chart):
             self.decline(otherwise)
             return
         first = next(iter(kept.values()))[0][0]
-        plot = self.getPlotItem()
-        plot.setAxisItems(
-            {"bottom": (DateAxis if isinstance(first, date) else pg.AxisItem)("bottom")}
-        )
+        self.bottom.dated = isinstance(first, date)
         self.begin()
-        self.restyle()
         colours = theme.current().series
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(kept)]
         if isinstance(first, int | float | date):
@@ -57,9 +52,9 @@ class CurveChart(Chart):
             names = (f"{y_name} (the first {_MOST_BARS})" if cut else y_name, "")
             marks = self._draw_bars(kept, lines)
             x, y = _padded([0, *(mark.x for mark in marks)]), (min(m.y for m in marks) - 0.6, 0.6)
-        for side, name in zip(("bottom", "left"), names, strict=True):
-            plot.getAxis(side).enableAutoSIPrefix(False)
-            plot.getAxis(side).setLabel(name and as_html(name), color=theme.current().muted)
+        for axis, name in zip((self.bottom, self.left), names, strict=True):
+            axis.enableAutoSIPrefix(False)
+            axis.setLabel(name and as_html(name), color=theme.current().muted)
         self.name_series(lines if len(lines) > 1 else [])
         self.table = {
             "Series": [name for name, points in kept.items() for _ in points],
@@ -69,7 +64,7 @@ class CurveChart(Chart):
         self.finish(marks, x, y)
 
     def _draw_lines(self, series: Mapping[str, Points], lines: list[tuple[str, str]]) -> list[Mark]:
-        self.getPlotItem().getAxis("left").setTicks(None)
+        self.left.setTicks(None)
         marks = []
         for name, colour in lines:
             points = series[name]
@@ -81,9 +76,9 @@ class CurveChart(Chart):
             joined = (steps >= 0).all() or (steps <= 0).all()
             if joined:
                 pen = self.line_pen(colour, 2 if len(x) < 300 else 1)
-                self.addItem(pg.PlotCurveItem(x, y, pen=pen))
+                self.draw(pg.PlotCurveItem(x, y, pen=pen))
             if not joined or len(x) < 40:
-                self.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
+                self.draw(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
             marks += [
                 Mark(x[n], y[n], f"{name}\n{number_text(at)}: {number_text(value)}")
                 for n, (at, value) in enumerate(points)
@@ -94,7 +89,7 @@ class CurveChart(Chart):
         every = dict.fromkeys(str(at) for points in series.values() for at, _ in points)
         heights = {name: -index for index, name in enumerate(list(every)[:_MOST_BARS])}
         ticks = [(height, name[:28]) for name, height in heights.items()]
-        self.getPlotItem().getAxis("left").setTicks([ticks])
+        self.left.setTicks([ticks])
         self.setMinimumHeight(max(210, 50 + len(ticks) * self.fontMetrics().height()))
         marks, thickness = [], 0.7 / len(lines)
         for index, (name, colour) in enumerate(lines):
@@ -105,7 +100,7 @@ class CurveChart(Chart):
                 if str(at) in heights
             ]
             widths, middles = [bar.x for bar in bars], [bar.y for bar in bars]
-            self.addItem(
+            self.draw(
                 pg.BarGraphItem(
                     x0=0,
                     width=widths,

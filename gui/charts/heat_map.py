@@ -19,8 +19,8 @@ class HeatMap(Chart):
         super().__init__("Heat map of places and topics")
         self._topics: list[Row] = []
         self.view.invertY()
-        self.getPlotItem().getAxis("bottom").setTicks([[]])
-        self.getPlotItem().getAxis("bottom").setHeight(_LABEL_WIDTH * 0.8)
+        self.bottom.setTicks([[]])
+        self.bottom.setHeight(_LABEL_WIDTH * 0.8)
         self.setMinimumHeight(370)
 
     def present(self, places: list[Row], topics: list[Row], shares: np.ndarray) -> None:
@@ -35,9 +35,9 @@ class HeatMap(Chart):
         blank = np.array(pg.mkColor(colours.page).getRgb())
         depth = (shares / (np.percentile(shares, 98) or 1)).clip(0, 1)[..., None]
         pixels = (blank + depth * (full - blank)).astype(np.uint8)
-        self.addItem(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255)))
+        self.draw(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255)))
         names = [(y + 0.5, f"{each['rank']}. {each['name'][:30]}") for y, each in enumerate(places)]
-        self.getPlotItem().getAxis("left").setTicks([names])
+        self.left.setTicks([names])
         self.name_series([("Praise", colours.good), ("Complaint", colours.bad)])
         marks = [
             Mark(

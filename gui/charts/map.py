@@ -32,11 +32,10 @@ class _Scale:
         colours = theme.current()
         if value is None:
             return theme.faded(colours.muted, 0.12)
-        ramp = pg.ColorMap(
-            [self.middle - self.reach, self.middle, self.middle + self.reach],
-            [colours.bad, colours.middle, colours.good],
-        )
-        return ramp.mapToQColor(value)
+        lead = max(-1, min(1, (value - self.middle) / self.reach))
+        middle = np.array(QColor(colours.middle).getRgb())
+        end = np.array(QColor(colours.good if lead > 0 else colours.bad).getRgb())
+        return QColor(*(middle + abs(lead) * (end - middle)).astype(int).tolist())
 
 
 def _title(row: Row) -> str:
@@ -53,8 +52,8 @@ class MapChart(Chart):
         self._shapes: list[tuple[QPainterPath, int]] = []
         self._labels: list[tuple[Mark, int]] = []
         self._framed: object = None
-        for side in ("left", "bottom"):
-            self.getPlotItem().hideAxis(side)
+        self.left.hide()
+        self.bottom.hide()
         self.view.setAspectLocked()
         self.view.setMouseMode(pg.ViewBox.PanMode)
         self.view.setLimits(minXRange=0.002, maxXRange=900)
@@ -68,7 +67,7 @@ class MapChart(Chart):
             return
         self.begin()
         self.view.setBackgroundColor(theme.current().sea)
-        self.addItem(Land())
+        self.draw(Land())
         filled = [area for _, area in districts if area]
         scale = _scale([row["share"] for row in rows or filled])
         points = project(np.array([(r["longitude"], r["latitude"]) for r in rows]).reshape(-1, 2))
@@ -155,7 +154,7 @@ class MapChart(Chart):
             pen=pg.mkPen(theme.current().muted),
         )
         dots.setZValue(10)
-        self.addItem(dots)
+        self.draw(dots)
         return sizes.tolist()
 
     def _draw_district(
@@ -168,7 +167,7 @@ class MapChart(Chart):
         shape = QGraphicsPathItem(path)
         shape.setPen(pg.mkPen(theme.current().muted))
         shape.setBrush(scale.colour(area["share"].value if area else None))
-        self.addItem(shape)
+        self.draw(shape)
         return path
 
     def _frame(self, marks: list[Mark], points: np.ndarray) -> None:

@@ -1,7 +1,6 @@
 """A share or the mean rating over time: one series with its uncertainty and volume, or several."""
 
 import math
-from datetime import date
 from itertools import pairwise
 
 import numpy as np
@@ -13,32 +12,6 @@ from gui.charts.chart import Chart, Mark
 from gui.queries.shares import Mean
 from gui.queries.timeline import Period, Series
 from gui.widgets.cells import in_words
-
-_LABEL_PIXELS = 80
-
-
-class DateAxis(pg.AxisItem):
-    """An axis of day ordinals, which need no time zone and reach back before 1970."""
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[int]]]:
-        first, last = (int(min(max(1, day), date.max.toordinal())) for day in (low, high))
-        wanted = (last - first) / max(1, size / _LABEL_PIXELS)
-        if wanted < 14:
-            step = 7 if wanted < 7 else 14
-            return [(step, [day for day in range(first, last + 1) if day % step == 1])]
-        months = next((n for n in (1, 2, 3, 6, 12, 24, 60, 120) if 30.4 * n >= wanted), 6000)
-        years = range(date.fromordinal(first).year, date.fromordinal(last).year + 1)
-        starts = (
-            date(year, month + 1, 1).toordinal()
-            for year in years
-            for month in range(12)
-            if (12 * year + month) % months == 0
-        )
-        return [(30.4 * months, [day for day in starts if first <= day <= last])]
-
-    def tickStrings(self, values: list[int], scale: float, spacing: float) -> list[str]:
-        form = "%d %b" if spacing < 30 else "%b %Y" if spacing < 360 else "%Y"
-        return [date.fromordinal(int(value)).strftime(form) for value in values]
 
 
 def _middle(period: Period) -> float:
@@ -65,10 +38,11 @@ class TimeChart(Chart):
     """A click emits the series' name and the period."""
 
     def __init__(self, name: str, counted: str = "opinion", measured: str = "positive") -> None:
-        super().__init__(name, bottom=DateAxis("bottom"))
+        super().__init__(name)
+        self.bottom.dated = True
         self._counted, self._measured = counted, measured
         self.view.setMouseEnabled(y=False)
-        self.getPlotItem().getAxis("left").setWidth(42)
+        self.left.setWidth(42)
 
     def present(self, series: Series, otherwise: str, *, named: bool = False) -> None:
         """Draw the series, or say `otherwise` if they are empty. `named` ones get a legend."""
@@ -89,11 +63,7 @@ class TimeChart(Chart):
             else _ticks(heights, to_the_top=self._measured == "positive")
         )
         floor, top = ticks[0], ticks[-1]
-        self.getPlotItem().getAxis("left").setTicks(
-            [[(y, f"{y:.1f}" if rated else f"{y:.0%}") for y in ticks]]
-        )
-        for tick in ticks:
-            self.rule(tick)
+        self.left.setTicks([[(y, f"{y:.1f}" if rated else f"{y:.0%}") for y in ticks]])
         bottom = floor - (top - floor) * (0.24 if alone else 0.04)
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
         marks = []
@@ -117,6 +87,12 @@ class TimeChart(Chart):
             min(period.start for period in periods).toordinal() - 2,
             max(period.end for period in periods).toordinal() + 3,
         )
+        rules = self.line_pen(theme.faded(theme.current().line, 0.7), 1)
+        grid = pg.PlotCurveItem(
+            np.tile(x, len(ticks)), np.repeat(ticks, 2), connect="pairs", pen=rules
+        )
+        grid.setZValue(-10)
+        self.draw(grid)
         y = (bottom, top + 0.06 * (top - floor))
         self.view.setLimits(xMin=x[0], xMax=x[1], minXRange=7)
         self.view.setLimits(yMin=y[0], yMax=y[1], minYRange=y[1] - y[0])
@@ -140,20 +116,19 @@ class TimeChart(Chart):
         if band:
             low, high = np.array([period.estimate.interval for period in sure]).T
             if len(sure) == 1:
-                self.plot(
-                    [x[0], x[0]], [low[0], high[0]], pen=self.line_pen(theme.faded(colour, 0.2), 8)
-                )
+                wide = self.line_pen(theme.faded(colour, 0.2), 8)
+                self.draw(pg.PlotCurveItem([x[0], x[0]], [low[0], high[0]], pen=wide))
             edges = (pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high))
-            self.addItem(pg.FillBetweenItem(*edges, brush=theme.faded(colour, 0.16)))
+            self.draw(pg.FillBetweenItem(*edges, brush=theme.faded(colour, 0.16)))
         # A dotted line bridges the periods that have too few opinions.
         adjacent = [(later.start - earlier.end).days == 1 for earlier, later in pairwise(sure)]
         if not all(adjacent):
             dotted = self.line_pen(colour, 1)
             dotted.setStyle(Qt.PenStyle.DotLine)
-            self.addItem(pg.PlotCurveItem(x, y, pen=dotted))
+            self.draw(pg.PlotCurveItem(x, y, pen=dotted))
         joins = np.array([*adjacent, False])
-        self.addItem(pg.PlotCurveItem(x, y, pen=self.line_pen(colour), connect=joins))
-        self.addItem(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
+        self.draw(pg.PlotCurveItem(x, y, pen=self.line_pen(colour), connect=joins))
+        self.draw(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
 
     def _draw_volume(self, periods: list[Period], bottom: float, tallest: float) -> None:
         counts = np.array([period.count for period in periods])
@@ -165,7 +140,7 @@ class TimeChart(Chart):
             pen=pg.mkPen(None),
             brush=theme.faded(theme.current().muted, 0.3),
         )
-        self.addItem(bars)
+        self.draw(bars)
 
 
 def tabulate(series: Series) -> dict[str, list]:

@@ -1,6 +1,5 @@
 """The map's ground: Natural Earth's country outlines, in the Mercator projection."""
 
-import json
 from functools import cache
 from pathlib import Path
 
@@ -12,9 +11,10 @@ from PySide6.QtGui import QPainter, QPolygonF
 from gui import theme
 
 CREDIT = "Outlines: Natural Earth"
-_OUTLINES = Path(__file__).parents[1] / "assets" / "countries-50m.json"
+OUTLINES = Path(__file__).parents[1] / "assets" / "outlines.npz"
+STEPS_PER_DEGREE = 500
 # Across fewer degrees than this, the outlines are too coarse to tell land from sea.
-_NARROWEST_VIEW = 1.2
+_NARROWEST_VIEW = 0.3
 
 
 def project(degrees: np.ndarray) -> np.ndarray:
@@ -32,23 +32,35 @@ def polygon(corners: np.ndarray) -> QPolygonF:
 @cache
 def outlines() -> tuple[list[np.ndarray], np.ndarray]:
     """The projected outlines, and their bounds of shape (outlines, 4)."""
-    topology = json.loads(_OUTLINES.read_bytes())
-    scale, offset = topology["transform"]["scale"], topology["transform"]["translate"]
-    arcs = [np.cumsum(arc, axis=0) * scale + offset for arc in topology["arcs"]]
-    rings = []
-    for country in topology["objects"]["countries"]["geometries"]:
-        for shape in country["arcs"] if country["type"] == "MultiPolygon" else [country["arcs"]]:
-            ring = np.concatenate([arcs[n] if n >= 0 else arcs[~n][::-1] for n in shape[0]])
-            if ring[:, 1].max() > -60:
-                ring[:, 0] = np.unwrap(ring[:, 0], period=360)
-                ring[:, 0] -= 360 * np.round(ring[:, 0].mean() / 360)
-                rings.append(project(ring))
-    return rings, np.array([[*ring.min(axis=0), *ring.max(axis=0)] for ring in rings])
+    with np.load(OUTLINES, allow_pickle=False) as stored:
+        corners = project(stored["moves"].cumsum(axis=0) / STEPS_PER_DEGREE)
+        starts = stored["lengths"].cumsum() - stored["lengths"]
+    bounds = [extreme.reduceat(corners, starts) for extreme in (np.minimum, np.maximum)]
+    return np.split(corners, starts[1:]), np.hstack(bounds)
+
+
+def _shapes(view: QRectF, pixel: float) -> list[QPolygonF]:
+    """The outlines in view, cut to it, and no finer than the pixels can show."""
+    rings, bounds = outlines()
+    margin = 3 * pixel
+    low = np.array([view.left(), view.top()]) - margin
+    high = np.array([view.right(), view.bottom()]) + margin
+    visible = ((bounds[:, :2] < high) & (bounds[:, 2:] > low)).all(axis=1)
+    visible &= (bounds[:, 2:] - bounds[:, :2]).max(axis=1) > margin
+    shapes = []
+    for index in np.flatnonzero(visible):
+        ring = rings[index]
+        ring = ring[:: min(1 + int(pixel / 0.012), 1 + len(ring) // 12)]
+        if (bounds[index, :2] < low).any() or (bounds[index, 2:] > high).any():
+            ring = ring.clip(low, high)
+            # A corner in a straight run along the view's edge is not needed.
+            straight = (ring[:-2] == ring[1:-1]) & (ring[1:-1] == ring[2:])
+            ring = ring[np.r_[True, ~straight.any(axis=1), True]]
+        shapes.append(polygon(ring))
+    return shapes
 
 
 class Land(pg.GraphicsObject):
-    """Paints only the outlines in view, and no finer than the pixels can show."""
-
     def boundingRect(self) -> QRectF:
         return QRectF(-200, -180, 400, 360)
 
@@ -59,15 +71,14 @@ class Land(pg.GraphicsObject):
         if view.width() < _NARROWEST_VIEW:
             painter.fillRect(view, pg.mkColor(colours.land))
             return
-        rings, bounds = outlines()
-        left, low, right, high = bounds.T
-        visible = (left < view.right()) & (right > view.left())
-        visible &= (low < view.bottom()) & (high > view.top())
-        visible &= np.maximum(right - left, high - low) > 3 * pixel
+        shapes = _shapes(view.normalized(), pixel)
+        # Smoothing the fill takes many times longer than smoothing its edge, and shows no more.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(pg.mkPen(None))
+        painter.setBrush(pg.mkBrush(colours.land))
+        for shape in shapes:
+            painter.drawPolygon(shape)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pg.mkPen(theme.faded(colours.muted, 0.45), width=0))
-        painter.setBrush(pg.mkBrush(colours.land))
-        for index in np.flatnonzero(visible):
-            ring = rings[index]
-            step = min(1 + int(pixel / 0.04), 1 + len(ring) // 12)
-            painter.drawPolygon(polygon(ring[::step]))
+        for shape in shapes:
+            painter.drawPolyline(shape)

@@ -1,21 +1,20 @@
 """Areas: satisfaction on a map, and over time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
 from analysis.aspects.lexicon import aspect_label
-from db.workspace import Connection
 from gui.charts.map import MapChart
 from gui.charts.timeline import TimeChart
-from gui.charts.world import outlines
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.areas import GROUPINGS, Survey, by_aspect, by_group, survey
 from gui.queries.districts import store_districts
 from gui.queries.places import class_name
-from gui.queries.scope import Row, Scope, Selection, gather_opinions, narrow
-from gui.queries.timeline import Period, Series
+from gui.queries.scope import Row, Scope, Selection
+from gui.queries.timeline import Period
 from gui.state import State
 from gui.widgets.basics import Choice, button, columns, icon_button, with_menu
 from gui.widgets.cards import Card
@@ -23,6 +22,7 @@ from gui.widgets.cells import Column, Number, Positive, Rating
 from gui.widgets.exports import chart_card, offer_export, report_button
 from gui.widgets.table import Table
 from gui.wording import count_of, kind_name
+from gui.work.answering import Query, Reading
 
 _COLUMNS = (
     Column("area", "Area"),
@@ -103,14 +103,9 @@ class AreasPage(Page):
         self.aspect.offer((aspect, aspect_label(aspect)) for aspect in held.aspects)
         scope, aspect = replace(self.state.scope, kind=self.kind.value), self.aspect.value
         grouping = self._wanted_grouping or self.grouping.value
+        return Query(survey, scope, grouping, aspect)
 
-        def read(connection: Connection) -> Survey:
-            outlines()
-            return survey(connection, scope, grouping, aspect)
-
-        return read
-
-    def present(self, found: Survey) -> None:
+    def present(self, found: Survey) -> Iterator[None]:
         self._survey = found
         if self._wanted_grouping == "district" and found.districts:
             self._wanted_grouping = None
@@ -132,7 +127,9 @@ class AreasPage(Page):
             if located
             else "There is no map, as none of these places has coordinates"
         )
+        yield
         self.by_area.present(found.over_time, _UNDATED, named=True)
+        yield
         self._focus()
 
     def _places(self) -> list[Row]:
@@ -177,15 +174,9 @@ class AreasPage(Page):
         self._groups = groups = {p["place_id"]: str(write(p[key])) for p in places if p[key]}
         by_class = [("class", "By class" if key == "stars" else "By price")] if groups else []
         self.split.offer([*by_class, ("aspect", "By aspect")])
-        split = self.split.value
-
-        def read(connection: Connection) -> Series:
-            narrow(connection, scope)
-            if split == "class":
-                return by_group(connection, scope, aspect, groups)
-            gather_opinions(connection)
-            return {aspect_label(name): line for name, line in by_aspect(connection, scope).items()}
-
+        read = Query(by_aspect, scope)
+        if self.split.value == "class":
+            read = Query(by_group, scope, aspect, groups)
         self.read(
             self.details, read, lambda lines: self.within.present(lines, _UNDATED, named=True)
         )

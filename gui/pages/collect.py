@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar, QPushButton, QT
 
 from gui.charts.timeline import TimeChart
 from gui.navigation import first_page
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.intake import Intake, intake
 from gui.queries.scope import Scope, Selection
 from gui.queries.timeline import Period
@@ -19,6 +19,7 @@ from gui.widgets.exports import chart_card
 from gui.widgets.sources import FileCard, LinkCard
 from gui.widgets.table import Table
 from gui.wording import count_of, day, source_name
+from gui.work.answering import Query, Reading
 from gui.work.job import Job
 from gui.work.watched_folder import WatchedFolder
 
@@ -129,7 +130,7 @@ class CollectPage(Page):
         state.job_started.connect(self._list)
 
     def reading(self) -> Reading:
-        return intake
+        return Query(intake)
 
     def present(self, found: Intake) -> None:
         places = count_of(sum(self.state.contents.kinds.values()), "place")

@@ -1,11 +1,12 @@
 """A place against its competitors, aspect by aspect and over time."""
 
 from collections.abc import Callable
+from functools import partial
 
-from db.workspace import Connection
+from etl.competitor_sets import save_set
 from gui.charts.timeline import TimeChart
-from gui.pages.page import Page, Reading
-from gui.queries.competitors import OVERALL, Contest, candidates, compare, save_set
+from gui.pages.page import Page
+from gui.queries.competitors import OVERALL, Contest, candidates, compare
 from gui.queries.scope import Row, Scope, Selection
 from gui.queries.timeline import Period
 from gui.state import State
@@ -17,6 +18,7 @@ from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.place_picker import PlacePicker
 from gui.widgets.table import Table
 from gui.wording import count_of
+from gui.work.answering import Query, Reading
 
 _RIVALS = "Competitors"
 _ASPECTS = (
@@ -83,13 +85,7 @@ class ComparePage(Page):
         super().enter(target)
 
     def reading(self) -> Reading:
-        scope, wanted, set_name = self.state.scope, self.target, self._set_name
-
-        def read(connection: Connection) -> Contest:
-            place_id = wanted or candidates(connection)[0]["place_id"]
-            return compare(connection, scope, place_id, set_name)
-
-        return read
+        return Query(compare, self.state.scope, self.target, self._set_name)
 
     def present(self, contest: Contest) -> None:
         self._contest = contest
@@ -149,7 +145,7 @@ class ComparePage(Page):
         self.reload()
 
     def _with_places(self, action: Callable[[list[Row]], None]) -> None:
-        self.read(self._lookup, candidates, action)
+        self.read(self._lookup, Query(candidates), action)
 
     def _pick_place(self, places: list[Row]) -> None:
         picker = PlacePicker(self, "Which place do you want to compare?", places)
@@ -179,5 +175,5 @@ class ComparePage(Page):
         confirm(self, "Delete this set?", text, "Delete", lambda: self._save(name, []))
 
     def _save(self, name: str, place_ids: list[str]) -> None:
-        workspace = self.state.workspace
-        self.state.run(lambda: save_set(workspace, name, place_ids), lambda _: self._use_set(name))
+        self._set_name = name
+        self.state.run(partial(save_set, self.state.workspace, name, place_ids))

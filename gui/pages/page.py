@@ -1,45 +1,16 @@
 """What all pages do: read off the UI thread, and show the result."""
 
-import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from db.workspace import Connection
-from gui.queries.extract import Extract
 from gui.state import State
 from gui.widgets.basics import Line, Part, column, row
+from gui.work.answering import Reading
 from gui.work.loader import Loader
-
-Reading = Callable[[Connection], Any]
-_SECONDS_TO_PAINT = 0.08
-
-
-class _Turn:
-    """One turn at the warehouse, whose query another thread can interrupt."""
-
-    def __init__(self, extract: Extract, reading: Reading, delay: float) -> None:
-        self._extract, self._reading, self._delay = extract, reading, delay
-        self._connection: Connection | None = None
-        self._guard = threading.Lock()
-
-    def take(self) -> Any:
-        time.sleep(self._delay)
-        with self._extract.read() as connection:
-            self._connection = connection
-            try:
-                return self._reading(connection)
-            finally:
-                with self._guard:
-                    self._connection = None
-
-    def interrupt(self) -> None:
-        with self._guard:
-            if self._connection:
-                self._connection.interrupt()
 
 
 class Page(QScrollArea):
@@ -100,10 +71,7 @@ class Page(QScrollArea):
         *,
         outdates: bool = True,
     ) -> None:
-        assert self.state.extract
-        # A query takes every core, so a lesser part lets the main figures be painted first.
-        turn = _Turn(self.state.extract, reading, 0 if loader is self.loader else _SECONDS_TO_PAINT)
-        loader.load(turn.take, done, outdates=outdates, interrupt=turn.interrupt)
+        loader.follow(partial(self.state.ask, reading), done, outdates=outdates)
 
     def leave(self) -> None:
         """Stop reading for a page that nobody looks at. It reads again when it is next shown."""
@@ -112,13 +80,13 @@ class Page(QScrollArea):
             loader.cancel()
 
     def reading(self) -> Reading | None:
-        """A function for another thread, so it must touch no widget."""
         return None
 
-    def present(self, data: Any, /) -> None:
+    def present(self, data: Any, /) -> Iterator[None] | None:
+        """A page with much to draw yields between its parts."""
         raise NotImplementedError
 
-    def _take(self, data: Any) -> None:
-        self.present(data)
+    def _take(self, data: Any) -> Iterator[None]:
+        yield from self.present(data) or ()
         self._sheet.show()
         self.presented += 1

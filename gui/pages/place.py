@@ -1,7 +1,9 @@
 """One hotel or restaurant."""
 
+from collections.abc import Iterator
+
 from gui.navigation import listing_of
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.competitors import candidates
 from gui.queries.headline import rank_figure
 from gui.queries.place import Profile, Voices, profile, unanswered_complaints, voices
@@ -18,6 +20,7 @@ from gui.widgets.place_picker import PlacePicker
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.summary_view import SummaryView
 from gui.wording import count_of
+from gui.work.answering import Query, Reading
 
 
 def _caveat(reviews: int) -> str:
@@ -72,10 +75,9 @@ class PlacePage(Page):
         )
 
     def reading(self) -> Reading:
-        scope, place_id = self.state.scope, self.target
-        return lambda connection: profile(connection, scope, place_id)
+        return Query(profile, self.state.scope, self.target)
 
-    def present(self, place: Profile) -> None:
+    def present(self, place: Profile) -> Iterator[None]:
         facts, summary = place.facts, place.summary
         self._scope, self._kind = summary.scope, facts["kind"]
         self.section = listing_of(self._kind)
@@ -85,15 +87,10 @@ class PlacePage(Page):
         self.title.setText(facts["name"])
         self.subtitle.setText(describe(facts))
         self.notes.say(_caveat(summary.reviews))
-        self.view.present(summary)
+        yield from self.view.present(summary)
         self.advice.present(place)
         self.rank.present(rank_figure(facts))
-        place_id, scope = facts["place_id"], summary.scope
-        self.read(
-            self._voices,
-            lambda connection: voices(connection, scope, place_id),
-            self._present_voices,
-        )
+        self.read(self._voices, Query(voices, summary.scope, self.target), self._present_voices)
 
     def _present_voices(self, place: Voices) -> None:
         self.useful.present(place.useful, "There are no reviews to show.")
@@ -111,7 +108,7 @@ class PlacePage(Page):
                 )
             )
 
-        self.read(self._lookup, candidates, pick)
+        self.read(self._lookup, Query(candidates), pick)
 
     def _split(self) -> None:
         self.state.change("Splitting", "etl.merging:split_place", self.target)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gui.navigation import listing_of
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.places import class_name, list_places
 from gui.queries.scope import Row
 from gui.queries.search import matches
@@ -14,6 +14,7 @@ from gui.widgets.cells import Column, Number, Positive, Rating, Trend
 from gui.widgets.exports import offer_export
 from gui.widgets.table import Table
 from gui.wording import count_of, kind_name, source_name
+from gui.work.answering import Query, Reading
 
 _COLUMNS = (
     Number("rank", "Rank", 64, about="Among all places of its kind, over all their reviews."),
@@ -72,7 +73,7 @@ class PlacesPage(Page):
             self.kind.offer((kind, kind_name(kind)) for kind in kinds)
             self.kind.setVisible(len(kinds) > 1)
         scope = replace(self.state.scope, kind=self._kind or self.kind.value)
-        return lambda connection: list_places(connection, scope, trends=True)
+        return Query(list_places, scope, trends=True)
 
     def present(self, places: list[Row]) -> None:
         self._places = places

@@ -1,16 +1,14 @@
 """The ranking, reordered live, and why each place stands where it does."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QTabWidget
 
 from gui.charts.heat_map import HeatMap
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.scope import Row, Selection
-from gui.queries.standings import BASES, Field, Standings, load_field, standings
+from gui.queries.standings import BASES, Rivals, Standings, standings
 from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, columns, holding, label, row
 from gui.widgets.cards import Card
@@ -19,9 +17,7 @@ from gui.widgets.exports import offer_export
 from gui.widgets.table import Table
 from gui.widgets.weights import Weights
 from gui.wording import TOO_FEW, count_of, kind_name
-
-if TYPE_CHECKING:
-    from etl.rankings import Ranking
+from gui.work.answering import Reading
 
 
 def _likely(bounds: tuple[int, int, bool]) -> str:
@@ -52,20 +48,18 @@ class RankingPage(Page):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Ranking")
-        self._field: Field | None = None
-        self._rivals: Ranking | None = None
         self._chosen: Row | None = None
         self._wanted: str | None = None
-        self._ordering = self.another_loader()
         self.kind, self.basis = Choice("Kind of place"), Choice("What the ranking uses")
         self.basis.offer(list(BASES.items())[:2])
         self.facets = {key: Choice(anything, anything) for key, anything in _FACETS.items()}
         self.sets = Choice("Set of competitors", "No saved set")
+        self.kind.chosen.connect(self._widen)
         for choice in (self.kind, self.basis):
             choice.chosen.connect(self.reload)
         for choice in (*self.facets.values(), self.sets):
             choice.setMaximumWidth(150)
-            choice.chosen.connect(self._narrow)
+            choice.chosen.connect(self.reload)
 
         self.balance = QSlider(Qt.Orientation.Horizontal)
         self.balance.setRange(0, 20)
@@ -131,57 +125,50 @@ class RankingPage(Page):
         if target:
             kind, self._wanted = target
             self.kind.choose(kind)
-            for choice in (*self.facets.values(), self.sets):
-                choice.choose(None)
+            self._widen()
             self.stale = True
 
     def reading(self) -> Reading:
         self.kind.offer((kind, kind_name(kind)) for kind in self.state.contents.kinds)
         self.kind.setVisible(self.kind.count() > 1)
-        workspace, kind, basis = self.state.workspace, self.kind.value, self.basis.value
-        return lambda connection: load_field(connection, workspace, kind, basis)
-
-    def present(self, field: Field) -> None:
-        self._field = field
-        self.explanation.setText(field.explanation)
-        self.basis.offer(list(BASES.items())[: 3 if field.has_paper else 2])
-        for key, facet in self.facets.items():
-            facet.offer((value, value) for value in field.facets.get(key, []))
-            facet.setVisible(facet.count() > 2)
-        self.sets.offer((name, name) for name in field.sets)
-        self.sets.setVisible(bool(field.sets))
-        self.weights.offer(field.topics)
-        self._narrow()
-
-    def _narrow(self) -> None:
-        assert self._field
-        ranking, wanted = (
-            self._field.ranking,
-            {key: each.value for key, each in self.facets.items()},
+        facets = {key: facet.value for key, facet in self.facets.items()}
+        return partial(
+            standings,
+            rivals=Rivals(self.kind.value, self.basis.value, set_name=self.sets.value, **facets),
+            lam=self._show_balance(),
+            weights=dict(self.weights.values),
+            place_id=self._wanted or (self.table.current or {}).get("place_id"),
         )
-        members = self._field.sets.get(self.sets.value)
-        self._rivals = ranking.among(place_ids=members, **wanted) if ranking else None
-        self._ordering.cancel()
-        self._order()
+
+    def _show_balance(self) -> float:
+        lam = self.balance.value() / self.balance.maximum()
+        self._balance_text.setText(f"Praise {1 - lam:.0%}, complaints {lam:.0%}")
+        return lam
+
+    def _widen(self) -> None:
+        for choice in (*self.facets.values(), self.sets):
+            choice.choose(None)
 
     def _choose(self) -> None:
         self._wanted = None
         self._order()
 
     def _order(self) -> None:
-        lam = self.balance.value() / self.balance.maximum()
-        self._balance_text.setText(f"Praise {1 - lam:.0%}, complaints {lam:.0%}")
-        rivals, weights = self._rivals, dict(self.weights.values)
-        chosen = self._wanted or (self.table.current or {}).get("place_id")
-        # While a slider moves, each order that is ready is shown, and the latest comes last.
-        self._ordering.load(
-            lambda: standings(rivals, lam, weights, chosen), self._show, outdates=False
-        )
+        """While a slider moves, each order that is ready is shown, and the latest comes last."""
+        self.reload(outdates=False)
 
-    def _show(self, found: Standings) -> None:
-        self.subtitle.setText(
-            count_of(len(self._rivals.places) if self._rivals else 0, self.kind.value or "place")
-        )
+    def present(self, found: Standings) -> None:
+        choices = found.choices
+        self.explanation.setText(found.explanation)
+        self.basis.offer(list(BASES.items())[: 3 if choices.has_paper else 2])
+        for key, facet in self.facets.items():
+            facet.offer((value, value) for value in choices.facets.get(key, []))
+            facet.setVisible(facet.count() > 2)
+        self.sets.offer((name, name) for name in choices.sets)
+        self.sets.setVisible(bool(choices.sets))
+        self.weights.offer(choices.topics)
+        counted = count_of(len(found.places), self.kind.value or "place")
+        self.subtitle.setText(f"{counted}, by all their reviews" if found.places else "")
         notes = " ".join(self.state.contents.notes("ranking"))
         self.table.present(found.places, f"A ranking needs two or more analysed places. {notes}")
         if self.views.currentIndex():

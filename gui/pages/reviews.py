@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from analysis.aspects.lexicon import aspect_label
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.reviews import ONLY, ORDERS, Found, find_reviews, telling_words
 from gui.queries.scope import Scope, Selection
 from gui.state import State
@@ -16,6 +16,7 @@ from gui.widgets.cards import Card
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.review_text import key_to_marks
 from gui.wording import POLARITIES, TRAVELLERS, count_of, period
+from gui.work.answering import Query, Reading
 
 _PER_PAGE = 15
 _ABOUT = {
@@ -119,8 +120,7 @@ class ReviewsPage(Page):
         )
         if selection != self._asked:
             self._asked, self._first, self._shown_first = selection, 0, -1
-        first = self._first
-        return lambda connection: find_reviews(connection, selection, first, _PER_PAGE)
+        return Query(find_reviews, selection, self._first, _PER_PAGE)
 
     def present(self, found: Found) -> None:
         assert self._asked
@@ -134,7 +134,7 @@ class ReviewsPage(Page):
         if aspect:
             self.list.mark({})
         elif ids:
-            self.read(self._explaining, lambda c: telling_words(c, ids), self.list.mark)
+            self.read(self._explaining, Query(telling_words, ids), self.list.mark)
         last = self._first + len(found.reviews)
         self.position.setText(f"{self._first + 1:,} to {last:,} of {found.total:,}" if last else "")
         self._key.setText(key_to_marks(about_aspect=bool(aspect)))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QTreeWidget, QTreeWidgetItem
 
 from gui.charts.curves import CurveChart
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.catalogue import Catalogue, catalogue, save_query
 from gui.queries.scope import Row
 from gui.state import State
@@ -18,6 +18,7 @@ from gui.widgets.exports import TABLE_FORMATS, announce_when_saved, ask_where, o
 from gui.widgets.sql_editor import SqlEditor
 from gui.widgets.table import Table
 from gui.wording import as_html, count_of
+from gui.work.answering import Query, Reading
 from gui.work.job import Job
 
 _MOST_ROWS, _MOST_HISTORY = 2000, 50
@@ -100,7 +101,7 @@ class SqlPage(Page):
         return Card("", self.problem, (self.views, 1))
 
     def reading(self) -> Reading:
-        return catalogue
+        return Query(catalogue)
 
     def present(self, found: Catalogue) -> None:
         self.saved.present(found.saved, "Queries that you save are kept with the workspace.")

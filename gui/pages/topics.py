@@ -5,7 +5,7 @@ from dataclasses import replace
 from etl.topics import rename_topic
 from gui import theme
 from gui.charts.timeline import TimeChart
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.queries.scope import Row, Scope, Selection
 from gui.queries.search import matches
 from gui.queries.timeline import Period
@@ -19,6 +19,7 @@ from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.filter_bar import language_name
 from gui.widgets.table import Table
 from gui.wording import SIDES, as_html, count_of, kind_name
+from gui.work.answering import Query, Reading
 
 _COLUMNS = (
     Column("label", "Topic"),
@@ -69,8 +70,7 @@ class TopicsPage(Page):
     def reading(self) -> Reading:
         self.kind.offer((kind, kind_name(kind)) for kind in self.state.contents.kinds)
         self.kind.setVisible(self.kind.count() > 1)
-        scope = self._scope()
-        return lambda connection: list_topics(connection, scope)
+        return Query(list_topics, self._scope())
 
     def present(self, topics: list[Row]) -> None:
         self._topics = topics
@@ -96,9 +96,7 @@ class TopicsPage(Page):
         self.topic.title.setText(topic["label"])
         self.terms.setText(f"Its words: {', '.join(topic['terms'][:14])}")
         scope = replace(self._scope(), language=topic["language"])
-        self.read(
-            self._details, lambda c: topic_story(c, scope, topic["topic_id"]), self._show_story
-        )
+        self.read(self._details, Query(topic_story, scope, topic["topic_id"]), self._show_story)
 
     def _show_story(self, story: Story) -> None:
         self.quotes.setText(

@@ -4,10 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import median
 
+from analysis.aspects.lexicon import aspect_label
 from db.workspace import Connection
 from gui.queries.districts import District, assign, stored_districts
 from gui.queries.places import list_places
-from gui.queries.scope import Row, Scope, between, gather_opinions
+from gui.queries.scope import Row, Scope, between, gather_opinions, in_memory, narrow
 from gui.queries.shares import Mean, Share, tally
 from gui.queries.timeline import Series, timelines
 
@@ -35,6 +36,7 @@ class Survey:
     over_time: Series
 
 
+@in_memory
 def survey(
     connection: Connection, scope: Scope, grouping: str | None, aspect: str | None
 ) -> Survey:
@@ -63,23 +65,29 @@ def survey(
     return Survey(scope, groupings, grouping, places, areas, shown, over_time)
 
 
+@in_memory
 def by_group(
     connection: Connection, scope: Scope, aspect: str | None, groups: dict[str, str]
 ) -> Series:
-    """On a narrowed connection, a line for each group. `groups` gives each place's."""
+    """A line for each group of places. `groups` gives each place's."""
+    narrow(connection, scope)
     _gather(connection, aspect)
     return _lines(connection, scope, groups)
 
 
+@in_memory
 def by_aspect(connection: Connection, scope: Scope) -> Series:
-    """After `gather_opinions`, a line for each of the most mentioned aspects."""
+    """A line for each of the most mentioned aspects."""
+    narrow(connection, scope)
+    gather_opinions(connection)
     connection.execute(f"""
         create temp view leading_aspects as from heard where aspect in (
             select aspect from heard where aspect != 'other'
             group by 1 order by count(*) desc, 1 limit {MOST_LINES}
         )
     """)
-    return timelines(connection, "leading_aspects", scope, line="aspect").get("", {})
+    lines = timelines(connection, "leading_aspects", scope, line="aspect").get("", {})
+    return {aspect_label(aspect): line for aspect, line in lines.items()}
 
 
 def _gather(connection: Connection, aspect: str | None) -> None:

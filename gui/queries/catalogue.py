@@ -27,7 +27,7 @@ def catalogue(connection: Connection) -> Catalogue:
             list([column_name, data_type, columns.comment] order by column_index) as columns
         from duckdb_columns() as columns
         join described using (table_oid)
-        where not internal and database_name = current_database()
+        where not internal and database_name = 'warehouse'
             and schema_name not in ('raw', 'core', 'results', 'meta')
         group by schema_name, table_name
         order by schema_name != 'main', name

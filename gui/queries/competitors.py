@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from analysis.aspects.lexicon import aspect_label
-from db.workspace import Connection, Workspace
+from db.workspace import Connection
+from etl.competitor_sets import saved_sets
 from gui.queries.places import list_places, place_facts
-from gui.queries.scope import Row, Scope, between, gather_opinions, rows
+from gui.queries.scope import Row, Scope, between, gather_opinions, in_memory, rows
 from gui.queries.shares import Share, difference, tally
 from gui.queries.timeline import Series, timelines
 
@@ -27,24 +28,7 @@ class Contest:
     """By aspect, the periods of `own` and of the `rivals` together."""
 
 
-def save_set(workspace: Workspace, name: str, place_ids: list[str]) -> None:
-    """Store a set under a name. One with no places is deleted."""
-    with workspace.write() as connection:
-        connection.execute("delete from own.competitor_sets where name = ?", [name])
-        connection.execute(
-            "insert into own.competitor_sets select ?, unnest(?::varchar[])", [name, place_ids]
-        )
-
-
-def saved_sets(connection: Connection) -> dict[str, list[str]]:
-    return dict(
-        connection.execute(
-            "select name, list(distinct place_id) from own.competitor_sets"
-            " semi join places using (place_id) group by name order by name"
-        ).fetchall()
-    )
-
-
+@in_memory
 def candidates(connection: Connection) -> list[Row]:
     """Every place, those with the most reviews first."""
     return rows(
@@ -58,11 +42,15 @@ def candidates(connection: Connection) -> list[Row]:
     )
 
 
-def compare(connection: Connection, scope: Scope, place_id: str, set_name: str | None) -> Contest:
+@in_memory
+def compare(
+    connection: Connection, scope: Scope, place_id: str | None, set_name: str | None
+) -> Contest:
     """With a `set_name` that is none of the sets, the first set that holds the place is used.
 
-    An empty name asks for the suggestion.
+    An empty name asks for the suggestion. With no `place_id`, the largest place is compared.
     """
+    place_id = place_id or candidates(connection)[0]["place_id"]
     facts, sets = place_facts(connection, place_id), saved_sets(connection)
     if set_name != "" and set_name not in sets:
         set_name = next((name for name, members in sets.items() if place_id in members), None)

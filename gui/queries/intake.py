@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from db.workspace import Connection
-from gui.queries.scope import Row, Scope, narrow, rows
+from gui.queries.scope import Row, Scope, in_memory, narrow, rows
 from gui.queries.timeline import Series, timelines
 
 
@@ -16,17 +16,16 @@ class Intake:
     doubles: list[Row]
 
 
+@in_memory
 def intake(connection: Connection) -> Intake:
     narrow(connection, Scope())
     return Intake(
         timelines(connection, "ever", Scope(), line="'Reviews'").get("", {}),
-        rows(
-            connection, "from place_coverage where stated is not null order by missing desc, name"
-        ),
+        rows(connection, "from coverage order by missing desc, name"),
         rows(connection, "from imports order by loaded_at desc, run_id desc"),
         rows(
             connection,
-            "select *, file || line as id from rejected_rows order by file, line limit 1000",
+            "select *, file || line as id from rejections order by file, line",
         ),
-        rows(connection, "select *, place_id || other_place_id as id from merge_suggestions"),
+        rows(connection, "select *, place_id || other_place_id as id from doubles"),
     )

@@ -7,7 +7,7 @@ from db.workspace import Connection
 from etl.helpfulness.picks import picked_reviews
 from gui.queries.places import place_facts
 from gui.queries.reviews import UNANSWERED, Found, pick_reviews, read_reviews
-from gui.queries.scope import Row, Scope, Selection, narrow, rows
+from gui.queries.scope import Row, Scope, Selection, in_memory, narrow, rows
 from gui.queries.shares import ENOUGH, Change
 from gui.queries.summary import Summary, summarise
 
@@ -28,6 +28,7 @@ class Voices:
     to_answer: Found
 
 
+@in_memory
 def profile(connection: Connection, scope: Scope, place_id: str) -> Profile:
     facts = place_facts(connection, place_id)
     summary = summarise(connection, scope.at(facts["name"], place_id))
@@ -48,7 +49,7 @@ def voices(connection: Connection, scope: Scope, place_id: str) -> Voices:
         source=scope.source,
         count=_HANDFUL,
     )
-    useful = read_reviews(connection, {pick.review_id: place_id for pick in picks}, Selection())
+    useful = read_reviews(connection, [pick.review_id for pick in picks], Selection())
     return Voices(
         useful or pick_reviews(connection, Selection(scope), most=_HANDFUL).reviews,
         pick_reviews(connection, unanswered_complaints(scope), most=_HANDFUL),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from db.errors import GuestlensError
 from db.workspace import Connection
-from gui.queries.scope import Row, Scope, narrow, rows
+from gui.queries.scope import Row, Scope, in_memory, narrow, rows
 from gui.queries.shares import ENOUGH, RATINGS, Share, mean_of, tally
 from gui.wording import capitalised, joined, source_name
 
@@ -35,6 +35,7 @@ class Contents:
         return [note for step, note in self.step_notes if step in steps or not steps]
 
 
+@in_memory
 def contents(connection: Connection) -> Contents:
     def column(sql: str) -> list:
         return [value for (value,) in connection.execute(sql).fetchall() if value is not None]
@@ -50,12 +51,13 @@ def contents(connection: Connection) -> Contents:
         travellers=column("select distinct traveller from facts order by 1"),
         years=column("select distinct year(review_date) from facts order by 1 desc"),
         reviews=column("select count(*) from facts")[0],
-        aspects=column("select distinct aspect from aspect_mentions order by 1"),
+        aspects=column("from mentioned order by 1"),
         only_place=next(iter(column("select min(place_id) from places having count() = 1")), None),
         step_notes=connection.execute("select step, note from analysis_notes").fetchall(),
     )
 
 
+@in_memory
 def list_places(connection: Connection, scope: Scope, *, trends: bool = False) -> list[Row]:
     """The scope's places, with the figures of their reviews within it."""
     narrow(connection, scope)

@@ -1,22 +1,19 @@
 """Finding reviews, and marking in them the words that answer the user's question."""
 
-import re
 from dataclasses import dataclass
-from typing import Any
 
 from db.workspace import Connection
 from etl.sentiment.explanations import explain
-from gui.queries.scope import Row, Selection, narrow, one_of, quoted, rows
-from gui.queries.search import patterns
+from gui.queries.scope import Row, Selection, narrow, quoted, rows
+from gui.queries.search import FIELDS, holds, patterns
 
-FIELDS = ("title", "text", "liked", "disliked", "tip")
 _TELLING_WORDS, _TELLING_WEIGHT = 24, 0.3
 UNANSWERED = "Without a reply"
 ONLY = {
     UNANSWERED: "not answered",
     "With a reply": "answered",
     "At odds with their stars": "review_id in (select review_id from rating_divergence)",
-    "Corrected by you": "review_id in (select review_id from review_sentiment where is_corrected)",
+    "Corrected by you": "is_corrected",
 }
 ORDERS = {
     "Most useful first": "usefulness desc",
@@ -58,26 +55,26 @@ def pick_reviews(
     connection: Connection, selection: Selection, first: int = 0, most: int = 4
 ) -> Found:
     """As `find_reviews`, on a connection that is already narrowed to the selection's scope."""
-    condition, parameters = _condition(selection)
-    found = f"(from seen where {condition})"
-    if parameters or selection.only:
-        connection.execute(f"create or replace temp table found as {found}", parameters)
+    found = f"(from seen where {_condition(selection)})"
+    if selection.words or selection.aspect or selection.only:
+        kept = "review_id, usefulness, review_date, rating_of_5"
+        connection.execute(f"create or replace temp table found as select {kept} from {found}")
         found = "found"
     [(total,)] = connection.execute(f"select count(*) from {found}").fetchall()
     chosen = connection.execute(
-        f"select review_id, place_id from {found} order by {ORDERS[selection.order]}, review_id"
+        f"select review_id from {found} order by {ORDERS[selection.order]}, review_id"
         f" limit {most} offset {first}"
     ).fetchall()
-    return Found(total, read_reviews(connection, dict(chosen), selection))
+    return Found(total, read_reviews(connection, [each for (each,) in chosen], selection))
 
 
-def read_reviews(connection: Connection, places: dict[str, str], selection: Selection) -> list[Row]:
-    """The reviews that are the keys of `places`, each with its `mentions` and marked `spans`."""
-    if not places:
+def read_reviews(connection: Connection, review_ids: list[str], selection: Selection) -> list[Row]:
+    """These reviews in this order, each with its `mentions` and marked `spans`."""
+    if not review_ids:
         return []
-    # As a join, the ids let DuckDB skip more of the texts than they do as a condition.
-    ids = ", ".join(map(quoted, places))
-    wanted = f"semi join (select unnest([{ids}]) as review_id) using (review_id)"
+    ids = f"[{', '.join(map(quoted, review_ids))}]"
+    wanted = f"semi join (select unnest({ids}) as review_id) using (review_id)"
+    # As a condition of this form, the ids let DuckDB skip most of the texts.
     found = rows(
         connection,
         f"""
@@ -85,17 +82,17 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
             review_id, place_id, name as place_name, review_date, {", ".join(FIELDS)}, reply,
             reviews.rating, rating_scale, traveller, room_type, helpful_votes, polarity, reason,
             is_corrected
-        from (from reviews {wanted} where {one_of("place_id", set(places.values()))}) as reviews
+        from (from reviews where list_contains({ids}, review_id)) as reviews
         join places using (place_id)
-        left join (from review_sentiment {wanted}) using (review_id)
-        left join (from review_helpfulness {wanted}) using (review_id)
+        left join (select review_id, polarity, is_corrected from facts {wanted}) using (review_id)
+        left join (from results.helpfulness_scores {wanted}) using (review_id)
         """,
     )
     quote = ", quote" if selection.aspect else ""
     mentions = rows(
         connection, f"select review_id, aspect, polarity{quote} from aspect_mentions {wanted}"
     )
-    searched = [re.compile(pattern) for pattern in patterns(selection.words)]
+    searched = patterns(selection.words)
     for review in found:
         review["mentions"] = [each for each in mentions if each["review_id"] == review["review_id"]]
         review["spans"] = _quote_spans(review, selection) + [
@@ -104,7 +101,7 @@ def read_reviews(connection: Connection, places: dict[str, str], selection: Sele
             for pattern in searched
             for match in pattern.finditer(review[field] or "")
         ]
-    return sorted(found, key=lambda review: list(places).index(review["review_id"]))
+    return sorted(found, key=lambda review: review_ids.index(review["review_id"]))
 
 
 def telling_words(connection: Connection, review_ids: list[str]) -> dict[str, list[Span]]:
@@ -137,28 +134,20 @@ def _quote_spans(review: Row, selection: Selection) -> list[Span]:
     return spans
 
 
-def _condition(selection: Selection) -> tuple[str, list[Any]]:
-    conditions, parameters = ["true"], list[Any]()
+def _condition(selection: Selection) -> str:
+    conditions = ["true"]
+    polarity = f"polarity = {quoted(selection.polarity)}" if selection.polarity else ""
     if selection.aspect:
-        conditions.append(
-            "review_id in (select review_id from aspect_opinions"
-            " where aspect = ? and coalesce(polarity = ?, polarity != 'neutral'))"
-        )
-        parameters += [selection.aspect, selection.polarity]
-    elif selection.polarity:
-        conditions.append("polarity = ?")
-        parameters.append(selection.polarity)
+        opinion = polarity or "polarity != 'neutral'"
+        about = f"aspect = {quoted(selection.aspect)}"
+        conditions.append(f"key in (select key from opinions where {about} and {opinion})")
+    elif polarity:
+        conditions.append(polarity)
     if selection.topic:
-        conditions.append("review_id in (select review_id from review_topics where topic_id = ?)")
-        parameters.append(selection.topic[0])
+        about = f"topic_id = {quoted(selection.topic[0])}"
+        conditions.append(f"key in (select key from subjects where {about})")
     if selection.only:
         conditions.append(ONLY[selection.only])
-    if searched := patterns(selection.words):
-        holds = f"regexp_matches(concat_ws(' | ', {', '.join(FIELDS)}), ?)"
-        conditions.append(
-            "review_id in (select review_id from reviews"
-            " where place_id in (select place_id from seen)"
-            f" and {' and '.join([holds] * len(searched))})"
-        )
-        parameters += searched
-    return " and ".join(conditions), parameters
+    if searched := holds(selection.words):
+        conditions.append(f"key in (select key from texts where {searched})")
+    return " and ".join(conditions)

@@ -1,13 +1,14 @@
 """Which reviews a page, a figure or a report is about."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from db.workspace import Connection
 
 Row = dict[str, Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,12 @@ class Selection:
     order: str = "Most useful first"
 
 
+def in_memory(query: Function) -> Function:
+    """Mark a query that reads only the extract, and so never waits for the warehouse."""
+    vars(query)["in_memory"] = True
+    return query
+
+
 def rows(connection: Connection, sql: str, *parameters: Any) -> list[Row]:
     result = connection.execute(sql, parameters)
     names = [column[0] for column in result.description]
@@ -82,14 +89,12 @@ def narrow(connection: Connection, scope: Scope) -> None:
 
 def gather_opinions(connection: Connection, aspect: str | None = None) -> None:
     """After `narrow`, add `heard`: the reviews' praises and complaints, at any date."""
-    # With no review to narrow them by, DuckDB would sum every mention in the warehouse.
-    has_reviews = bool(connection.execute("select 1 from ever limit 1").fetchall())
     connection.execute(f"""
         create or replace temp table heard as
-        select review_id, place_id, review_date, aspect, aspect_opinions.polarity
-        from aspect_opinions
-        join ever using (review_id)
-        where {has_reviews} and aspect_opinions.polarity != 'neutral'
+        select key, place_id, review_date, aspect, opinions.polarity
+        from opinions
+        join ever using (key)
+        where opinions.polarity != 'neutral'
             and {f"aspect = {quoted(aspect)}" if aspect else "true"}
     """)
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from db.workspace import Connection, Workspace
-from gui.queries.competitors import saved_sets
+from etl.competitor_sets import saved_sets
+from gui.queries.extract import Extract
 from gui.queries.scope import Row
 from gui.wording import SIDES
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from etl.rankings import Ranking
 
 BASES = {"stars": "Stars and words", "words": "Words only", "paper": "As published"}
@@ -26,11 +28,21 @@ _AGAINST_RIVALS = {
 
 
 @dataclass(frozen=True)
-class Field:
-    """All the ranked places of a kind, and what they can be narrowed by."""
+class Rivals:
+    """Which ranking, and which of its places. None means any."""
 
-    ranking: Ranking | None
-    explanation: str
+    kind: str
+    basis: str
+    city: str | None = None
+    price_band: str | None = None
+    cuisine: str | None = None
+    set_name: str | None = None
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the ranking of a kind can be narrowed and weighted by."""
+
     has_paper: bool
     facets: dict[str, list[str]]
     sets: dict[str, list[str]]
@@ -39,6 +51,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Standings:
+    choices: Choices
+    explanation: str
     places: list[Row]
     chosen: Row | None
     reasons: list[Row]
@@ -47,42 +61,39 @@ class Standings:
     heat: np.ndarray
 
 
-def load_field(connection: Connection, workspace: Workspace, kind: str, basis: str) -> Field:
-    from etl.rankings import BASIS, load_ranking
+def standings(
+    extract: Extract, rivals: Rivals, lam: float, weights: dict[str, float], place_id: str | None
+) -> Standings:
+    """The order for these choices, and the reasons for one place: the given one, or the first."""
+    from etl.rankings import BASIS
 
-    method = "paper" if basis == "paper" else "default"
-    ranking = load_ranking(workspace, kind, method=method, words_only=basis == "words")
-    has_paper = bool(connection.execute("from paper_rankings limit 1").fetchall())
     explanation = {
         "stars": BASIS,
         "words": "Only what guests wrote counts here, and not the stars that they gave.",
         "paper": "The published method, for study. It foretells later ratings poorly.",
-    }[basis]
-    if ranking is None:
-        return Field(None, explanation, has_paper, {}, {}, [])
-    facets = {
-        key: sorted(ranking.places[column].explode().dropna().unique())
-        for key, column in (("city", "city"), ("price_band", "price_band"), ("cuisine", "cuisines"))
-    }
-    topics = ranking.topics.dropna(subset="language").sort_values("weight", ascending=False)
-    sets = saved_sets(connection)
-    return Field(ranking, explanation, has_paper, facets, sets, topics.to_dict("records"))
-
-
-def standings(
-    ranking: Ranking | None, lam: float, weights: dict[str, float], place_id: str | None
-) -> Standings:
-    """The order for these choices, and the reasons for one place: the given one, or the first."""
+    }[rivals.basis]
+    whole, choices = extract.keep(
+        (rivals.kind, rivals.basis), lambda: _load(extract, rivals.kind, rivals.basis)
+    )
+    ranking = whole and extract.keep(
+        rivals,
+        lambda: whole.among(
+            city=rivals.city,
+            price_band=rivals.price_band,
+            cuisine=rivals.cuisine,
+            place_ids=choices.sets.get(rivals.set_name),
+        ),
+    )
     if ranking is None or len(ranking.places) < 2:
-        return Standings([], None, [], [], [], np.empty((0, 0)))
+        return Standings(choices, explanation, [], None, [], [], [], np.empty((0, 0)))
     by_stars = ranking.by_lambda([lam]).set_index("place_id")["star_rank"]
     table = ranking.table(lam, weights).join(by_stars, on="place_id")
-    places = table.astype(object).where(table.notna(), None).to_dict("records")
+    places = _records(table)
     for place in places:
         if "best_rank" in place:
             place["range"] = (place["best_rank"], place["worst_rank"], place["has_enough_reviews"])
     chosen = next((place for place in places if place["place_id"] == place_id), places[0])
-    reasons = ranking.breakdown(chosen["place_id"], lam, weights).to_dict("records")
+    reasons = _records(ranking.breakdown(chosen["place_id"], lam, weights))
     largest = max(abs(reason["contribution"]) for reason in reasons) or 1
     for reason in reasons:
         reason["effect"] = (reason["contribution"], reason["contribution"] / largest)
@@ -99,4 +110,28 @@ def standings(
     topics = topics.assign(said=memberships.sum()).sort_values(["side", "said"], ascending=False)
     topics = topics.groupby("side").head(_HEAT_TOPICS).reset_index()
     heat = memberships[topics["topic_id"]].to_numpy()
-    return Standings(places, chosen, reasons, shown, topics.to_dict("records"), heat)
+    return Standings(choices, explanation, places, chosen, reasons, shown, _records(topics), heat)
+
+
+def _load(extract: Extract, kind: str, basis: str) -> tuple[Ranking | None, Choices]:
+    from etl.rankings import load_ranking
+
+    method = "paper" if basis == "paper" else "default"
+    with extract.read() as connection:
+        ranking = load_ranking(extract, kind, method=method, words_only=basis == "words")
+        has_paper = bool(connection.execute("from paper_rankings limit 1").fetchall())
+        sets = saved_sets(connection)
+    if ranking is None:
+        return None, Choices(has_paper, {}, {}, [])
+    facets = {
+        key: sorted(ranking.places[column].explode().dropna().unique())
+        for key, column in (("city", "city"), ("price_band", "price_band"), ("cuisine", "cuisines"))
+    }
+    topics = ranking.topics.dropna(subset="language").sort_values("weight", ascending=False)
+    return ranking, Choices(has_paper, facets, sets, _records(topics))
+
+
+def _records(frame: pd.DataFrame) -> list[Row]:
+    """Plain values, so that the window needs no pandas to take them."""
+    columns = (frame[name].to_numpy(object, na_value=None).tolist() for name in frame)
+    return [dict(zip(frame, values, strict=True)) for values in zip(*columns, strict=True)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from db.workspace import Connection
-from gui.queries.scope import Row, Scope, narrow, quoted, rows
+from gui.queries.scope import Row, Scope, in_memory, narrow, quoted, rows
 from gui.queries.timeline import Series, timelines
 
 
@@ -13,6 +13,7 @@ class Story:
     over_time: Series
 
 
+@in_memory
 def list_topics(connection: Connection, scope: Scope) -> list[Row]:
     """The topics of the scope's kind, each with the number of its reviews within the scope."""
     narrow(connection, scope)
@@ -22,8 +23,8 @@ def list_topics(connection: Connection, scope: Scope) -> list[Row]:
         select topic_id, side, label, terms, language, coalesce(reviews, 0) as reviews
         from topics
         left join (
-            select topic_id, count(*) as reviews from review_topics
-            semi join seen using (review_id) group by topic_id
+            select topic_id, count(*) as reviews from subjects
+            semi join seen using (key) group by topic_id
         ) using (topic_id)
         where kind = ? and coalesce(language = ?, true)
         order by reviews desc, topic_id
@@ -33,13 +34,14 @@ def list_topics(connection: Connection, scope: Scope) -> list[Row]:
     )
 
 
+@in_memory
 def topic_story(connection: Connection, scope: Scope, topic_id: str) -> Story:
     """In its series, a review counts as positive if it is about the topic."""
     narrow(connection, scope)
     about = f"""(
         select review_date, if(topic_id is null, 'negative', 'positive') as polarity
         from ever
-        left join (from review_topics where topic_id = {quoted(topic_id)}) using (review_id)
+        left join (from subjects where topic_id = {quoted(topic_id)}) using (key)
     )"""
     quotes = rows(
         connection,

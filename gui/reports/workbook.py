@@ -10,7 +10,7 @@ import xlsxwriter
 from analysis.aspects.lexicon import aspect_label
 from gui.charts.timeline import tabulate
 from gui.queries.headline import headline, rank_figure
-from gui.queries.reviews import FIELDS
+from gui.queries.search import FIELDS
 from gui.reports.content import Report
 from gui.reports.sections import sections
 from gui.theme import LIGHT

@@ -27,7 +27,7 @@ def write_report(
             f"The name {path.name} does not tell the format. End it in .pdf or .xlsx."
         )
     progress("Gathering the figures")
-    with Extract(workspace).read() as connection:
+    with Extract(workspace.folder).read() as connection:
         report = gather_report(
             connection, scope if scope.label else named_scope(connection, scope, area)
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -37,28 +37,36 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 class Markup(QLabel):
     """Wrapped HTML. Users' text must be escaped before it goes in.
 
-    A plain label would lay its text out again, at several widths, whenever its page changes.
+    It measures its text only at the width that it has. Layouts would have a plain label try several
+    widths, whenever anything on its page changes.
     """
 
     def __init__(self) -> None:
-        self._heights: dict[int, int] = {}
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._height = 0
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def setText(self, text: str) -> None:
         if text != self.text():
-            self._heights = {}
             super().setText(text)
+            self._measure()
 
-    def heightForWidth(self, width: int) -> int:
-        if width not in self._heights:
-            self._heights[width] = super().heightForWidth(width)
-        return self._heights[width]
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._measure()
 
     def sizeHint(self) -> QSize:
-        return QSize(300, self.fontMetrics().height())
+        return QSize(300, self._height)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(1, self.fontMetrics().height())
+        return QSize(1, self._height)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def _measure(self) -> None:
+        self._height = max(0, self.heightForWidth(self.width()))
+        self.updateGeometry()
 
 
 class Line(QLabel):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from gui import theme
 from gui.widgets.basics import Part, button, column, field, fill, label, row
 
 
@@ -13,6 +14,7 @@ class Dialog(QDialog):
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
+        theme.dress(self)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.confirm = button(verb, self.accept, "primary")

@@ -1,7 +1,7 @@
 """A list of reviews."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -105,7 +105,7 @@ class ReviewView(QFrame):
             labels[None] = "Let Guestlens decide again"
         for polarity, text in labels.items():
             correction = partial(correct_polarity, state.workspace, review_id, polarity)
-            menu.addAction(text, partial(state.run, correction, None))
+            menu.addAction(text, partial(state.run, correction))
         menu.popup(self.correct.mapToGlobal(self.correct.rect().bottomLeft()))
 
     def _unfold(self) -> None:
@@ -135,21 +135,19 @@ class ReviewList(QWidget):
         self.message.setVisible(not reviews)
         for view in self.views[len(reviews) :]:
             view.hide()
-        self._fill(0)
+        self._later.pace(self._fill())
 
     def mark(self, telling: dict[str, list[Span]]) -> None:
         self._telling = telling
-        self._fill(0)
+        self._later.pace(self._fill())
 
-    def _fill(self, index: int) -> None:
+    def _fill(self) -> Iterator[None]:
         """Laying out text is slow, so it is done a review at a time, between other events."""
-        if index >= len(self.reviews):
-            self._later.cancel()
-            return
-        if index == len(self.views):
-            self.views.append(self._make_view())
-            self._layout.insertWidget(len(self.views), self.views[index])
-        review = self.reviews[index]
-        self.views[index].present(review, self._telling.get(review["review_id"], []))
-        self.views[index].show()
-        self._later.load(lambda: index + 1, self._fill)
+        for index, review in enumerate(self.reviews):
+            if index == len(self.views):
+                self.views.append(self._make_view())
+                self._layout.insertWidget(len(self.views), self.views[index])
+            view = self.views[index]
+            view.present(review, self._telling.get(review["review_id"], []))
+            view.show()
+            yield

@@ -1,5 +1,6 @@
 """The cards that show a summary, in which every figure opens the reviews behind it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -105,7 +106,7 @@ class SummaryView:
         self.travellers.opened.connect(self._open_traveller)
         self.travellers_card = Card("Traveller types", self.travellers, None)
 
-    def present(self, summary: Summary) -> None:
+    def present(self, summary: Summary) -> Iterator[None]:
         moved = self.summary is None or self.summary.scope.place_ids != summary.scope.place_ids
         self.summary = summary
         self._present_tiles(summary)
@@ -115,7 +116,9 @@ class SummaryView:
                 summary.rating is not None
                 and 2 * summary.share.count < summary.reviews - summary.unread
             )
+        yield
         self._draw_course()
+        yield
         for table, rows in zip((self.strengths, self.weaknesses), summary.extremes(), strict=True):
             table.present(rows)
             table.setVisible(bool(rows))
@@ -123,7 +126,9 @@ class SummaryView:
         self.aspects.present(summary.aspects, "No opinion on any aspect was found.")
         if summary.aspects and (moved or not self.aspects.current):
             self.aspects.select(summary.most_telling_aspect(), quietly=True)
+        yield
         self._draw_aspect(self.aspects.current)
+        yield
         self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
 
     def _present_tiles(self, summary: Summary) -> None:

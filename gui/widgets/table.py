@@ -11,14 +11,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from analysis.text.language import fold
 from gui import theme
@@ -28,7 +22,8 @@ from gui.wording import as_html
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_SELECTED = QStyle.StateFlag.State_Selected
+_HEADER_ROLES = {int(Role.DisplayRole), int(Role.ToolTipRole), int(Role.TextAlignmentRole)}
+_VERTICAL = Qt.Orientation.Vertical
 _TOP = QModelIndex()
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
@@ -55,35 +50,14 @@ class _Model(QAbstractTableModel):
         return column.text(value)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+        if role not in _HEADER_ROLES or orientation == _VERTICAL or section >= len(self.columns):
             return None
         column = self.columns[section]
         if role == Role.DisplayRole:
             return column.title
         if role == Role.ToolTipRole:
             return as_html(column.about or column.title)
-        return column.align if role == Role.TextAlignmentRole else None
-
-
-class _Painter(QStyledItemDelegate):
-    def __init__(self, table: "Table") -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, box = theme.current(), option.rect
-        painter.save()
-        if _SELECTED in option.state:
-            painter.fillRect(box, QColor(colours.selected))
-        painter.fillRect(box.x(), box.bottom(), box.width(), 1, theme.faded(colours.line, 0.55))
-        if self._table.by_keyboard and QStyle.StateFlag.State_HasFocus in option.state:
-            painter.setPen(QColor(colours.accent))
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        column = self._table.columns[index.column()]
-        value = self._table.rows[index.row()].get(column.key)
-        column.paint(painter, QRectF(box.adjusted(8, 0, -8, 0)), value)
-        painter.restore()
+        return column.align
 
 
 class Table(QTableView):
@@ -115,7 +89,6 @@ class Table(QTableView):
         self._quiet = False
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Painter(self))
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -201,12 +174,40 @@ class Table(QTableView):
         }
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.rows:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.current().muted))
+        """Row by row. Qt's own painting would call into Python many times for each cell."""
+        colours, area = theme.current(), event.rect()
+        with QPainter(self.viewport()) as painter:
+            if not self.rows:
+                painter.setPen(QColor(colours.muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), flags, self.empty)
+                return
+            cells = [
+                (column, self.columnViewportPosition(index), self.columnWidth(index))
+                for index, column in enumerate(self.columns)
+            ]
+            cells = [(c, x, width) for c, x, width in cells if width and -width < x < self.width()]
+            height, current = self.rowHeight(0), self.current
+            rule = theme.faded(colours.line, 0.55)
+            first = self.rowAt(area.top()) if self.rowAt(area.top()) >= 0 else len(self.rows)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, row in enumerate(self.rows[first : first + area.height() // height + 2]):
+                y = self.rowViewportPosition(first + index)
+                if row is current:
+                    painter.fillRect(0, y, self.width(), height, QColor(colours.selected))
+                painter.fillRect(0, y + height - 1, self.width(), 1, rule)
+                for column, x, width in cells:
+                    column.paint(painter, QRectF(x + 8, y, width - 16, height), row.get(column.key))
+            if self.by_keyboard and self.hasFocus():
+                painter.setPen(QColor(colours.accent))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(
+                    QRectF(self.visualRect(self.currentIndex())).adjusted(1, 1, -1, -1)
+                )
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.by_keyboard = event.reason() != Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.by_keyboard = True

@@ -24,6 +24,7 @@ class Weights(QWidget):
         self.values: dict[str, float] = {}
         self.shown: list[Row] = []
         self._topics: list[Row] = []
+        self._theme: theme.Theme | None = None
         self.search = field("Find a topic", icon="magnify")
         self.search.textChanged.connect(self._fill)
         self.reset = button("Reset", self._reset)
@@ -44,8 +45,10 @@ class Weights(QWidget):
         self.setLayout(column(row((self.search, 1), self.reset), grid, None, margin=4))
 
     def offer(self, topics: list[Row]) -> None:
-        self._topics = topics
-        self._fill()
+        # The sliders must stay in their order while one of them is dragged.
+        if (topics, theme.current()) != (self._topics, self._theme):
+            self._topics, self._theme = topics, theme.current()
+            self._fill()
 
     def _fill(self) -> None:
         found = [

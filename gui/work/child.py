@@ -1,11 +1,17 @@
-"""A job's side of the pipe. It runs in its own process, and imports no Qt."""
+"""Where the window's child processes begin. They import no Qt."""
 
+import os
 import pkgutil
+import signal
 import traceback
 from multiprocessing.connection import Connection
 from typing import Any
 
 from db.errors import GuestlensError
+
+DIED = GuestlensError(
+    "The work stopped unexpectedly, perhaps for lack of memory. Nothing is lost; try it again."
+)
 
 
 class Cancelled(BaseException):
@@ -38,13 +44,33 @@ class Reporter:
             paused = order == "pause"
 
 
-def run(pipe: Connection, target: str, arguments: tuple[Any, ...]) -> None:
+def run_job(pipe: Connection, target: str, arguments: tuple[Any, ...]) -> None:
     """Call the function named `target`, and send back how it ended."""
+    _give_way(15)
     try:
         pipe.send(("done", pkgutil.resolve_name(target)(*arguments, Reporter(pipe))))
     except (Cancelled, EOFError, ConnectionError, KeyboardInterrupt):
         pass
-    except (GuestlensError, OSError) as error:
-        pipe.send(("failed", error))
-    except Exception:
-        pipe.send(("failed", RuntimeError(traceback.format_exc())))
+    except Exception as error:
+        pipe.send(("failed", portable(error)))
+
+
+def run_reader(pipe: Connection) -> None:
+    _give_way(3)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    from gui.work.answering import serve
+
+    serve(pipe)
+
+
+def portable(error: Exception) -> Exception:
+    """The error in a form that can be sent to the window."""
+    if isinstance(error, GuestlensError | OSError):
+        return error
+    return RuntimeError("".join(traceback.format_exception(error)))
+
+
+def _give_way(niceness: int) -> None:
+    """Let the window have the processor first, on the systems where Python can ask for that."""
+    if hasattr(os, "nice"):
+        os.nice(niceness)

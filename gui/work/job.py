@@ -10,13 +10,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from db.errors import GuestlensError
 from gui.work import child
 from gui.work.loader import sentence_for
-
-_DIED = GuestlensError(
-    "The work stopped unexpectedly, perhaps for lack of memory. Nothing is lost; try it again."
-)
 
 
 class Job(QObject):
@@ -42,7 +37,9 @@ class Job(QObject):
         self._grace = grace
         context = multiprocessing.get_context("spawn")
         self._pipe, self._far_end = context.Pipe()
-        self._process = context.Process(target=child.run, args=(self._far_end, target, arguments))
+        self._process = context.Process(
+            target=child.run_job, args=(self._far_end, target, arguments)
+        )
         self._started = threading.Event()
         self._heard.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -92,7 +89,7 @@ class Job(QObject):
                     self._heard.emit(kind, value)
             except (EOFError, OSError):
                 self._process.join()
-                self._heard.emit("failed", _DIED)
+                self._heard.emit("failed", child.DIED)
         self._process.join()
 
     def _hear(self, kind: str, value: Any) -> None:

@@ -1,18 +1,22 @@
-"""Short work on a thread, with its result delivered on the UI thread."""
+"""Short work, on a thread or in the reader, with its result delivered on the UI thread."""
 
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from platformdirs import user_log_path
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from db.errors import GuestlensError, WarehouseBusy
+from gui.work.reader import Answer
 
 LOG = user_log_path("guestlens", appauthor=False) / "app.log"
+_SECONDS_AT_A_TIME = 0.006
 _THREADS = ThreadPoolExecutor(4, "guestlens")
 
 
@@ -31,16 +35,23 @@ def sentence_for(error: BaseException) -> str:
 
 @dataclass
 class _Request:
-    work: Callable[[], Any]
+    start: Callable[[], Future[Any]]
     done: Callable[[Any], object]
-    interrupt: Callable[[], object] | None
+    outcome: Future[Any] | None = None
     wanted: bool = True
+
+
+def _nothing() -> Future[None]:
+    finished: Future[None] = Future()
+    finished.set_result(None)
+    return finished
 
 
 class Loader(QObject):
     """Runs one function at a time. A new one replaces any that waits, so nothing piles up.
 
-    Work that finds the warehouse busy is tried again until it succeeds or is replaced.
+    Work that finds the warehouse busy is tried again until it succeeds or is replaced. A `done`
+    with much to draw can be a generator: at each `yield`, the window may paint and take input.
     """
 
     failed = Signal(str)
@@ -52,6 +63,9 @@ class Loader(QObject):
         super().__init__(parent)
         self._running: _Request | None = None
         self._next: _Request | None = None
+        self._steps: Iterator[None] = iter(())
+        self._pause = QTimer(self, singleShot=True, interval=1)
+        self._pause.timeout.connect(self._step)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -59,35 +73,42 @@ class Loader(QObject):
         return self._running is None
 
     def load(
+        self, work: Callable[[], Any], done: Callable[[Any], object], *, outdates: bool = True
+    ) -> None:
+        """Call `done(work())`. With `outdates`, the result of earlier work is never shown."""
+        self.follow(partial(_THREADS.submit, work), done, outdates=outdates)
+
+    def follow(
         self,
-        work: Callable[[], Any],
+        start: Callable[[], Future[Any]],
         done: Callable[[Any], object],
         *,
         outdates: bool = True,
-        interrupt: Callable[[], object] | None = None,
     ) -> None:
-        """Call `done(work())`. With `outdates`, the result of earlier work is never shown.
-
-        `interrupt` is called if this work is itself outdated while it runs.
-        """
+        """As `load`, for work that `start` has done elsewhere."""
         if outdates:
             self.cancel()
-        self._next = _Request(work, done, interrupt)
+        self._next = _Request(start, done)
         if self._running is None:
             self.working.emit(True)
             self._start_next()
+
+    def pace(self, steps: Iterator[None]) -> None:
+        """Take steps on the UI thread, with pauses between them."""
+        self.follow(_nothing, lambda _: steps)
 
     def cancel(self) -> None:
         self._next = None
         if self._running:
             self._running.wanted = False
-            if self._running.interrupt:
-                self._running.interrupt()
+            if isinstance(self._running.outcome, Answer):
+                self._running.outcome.interrupt()
 
     def _start_next(self) -> None:
         self._running, self._next = self._next, None
         if self._running:
-            _THREADS.submit(self._running.work).add_done_callback(self._announce)
+            self._running.outcome = self._running.start()
+            self._running.outcome.add_done_callback(self._announce)
         else:
             self.working.emit(False)
 
@@ -106,7 +127,20 @@ class Loader(QObject):
                 self._next = self._next or request
             elif error:
                 self.failed.emit(sentence_for(error))
-            else:
-                request.done(outcome.result())
+            elif isinstance(steps := request.done(outcome.result()), Generator):
+                self._steps = steps
         finally:
-            self._start_next()
+            self._step()
+
+    def _step(self) -> None:
+        steps, self._steps = self._steps, iter(())
+        until = time.perf_counter() + _SECONDS_AT_A_TIME
+        try:
+            for _ in steps if self._running and self._running.wanted else ():
+                if time.perf_counter() > until:
+                    self._steps = steps
+                    self._pause.start()
+                    return
+        finally:
+            if not self._pause.isActive():
+                self._start_next()

@@ -1,7 +1,6 @@
 """What jobs do. Each function runs in a process of its own and imports what it needs there."""
 
 import math
-import os
 import pkgutil
 import time
 from datetime import date
@@ -25,17 +24,10 @@ def _workspace(folder: Path, progress: Reporter) -> Workspace:
     return Workspace(folder, patience=math.inf, on_wait=lambda _: progress(WAITING))
 
 
-def _give_way() -> None:
-    """Let the window have the processor first, on the systems where Python can ask for that."""
-    if hasattr(os, "nice"):
-        os.nice(8)
-
-
 def catch_up(folder: Path, progress: Reporter) -> None:
     """Load and analyse until nothing new has come for a while, so a crawl needs one process."""
     from etl.pipeline import is_behind, refresh
 
-    _give_way()
     workspace = _workspace(folder, progress)
     while is_behind(workspace):
         progress("Reading new reviews")
@@ -149,7 +141,6 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
     from crawler.launch import start_crawl, start_demo
     from crawler.options import CrawlOptions
 
-    _give_way()
     workspace = _workspace(folder, progress)
     while True:
         started = (
@@ -177,13 +168,11 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
 def refit(folder: Path, progress: Reporter) -> None:
     from etl.pipeline import refresh
 
-    _give_way()
     refresh(_workspace(folder, progress), progress, refit=True)
 
 
 def study(folder: Path, function: str, progress: Reporter) -> str:
     """Call `function` ("module:name") with the workspace and `progress`, and return its notes."""
-    _give_way()
     outcome = pkgutil.resolve_name(function)(_workspace(folder, progress), progress)
     return _briefly(list(getattr(outcome, "notes", ())))
 

@@ -41,6 +41,11 @@ class Watcher(QObject):
         """Put off telling of the next change."""
         self._quiet_until = time.monotonic() + seconds
 
+    def hurry(self) -> None:
+        """Tell at once of a change that the user made."""
+        self.keep_quiet(0)
+        self.look()
+
     def retry(self) -> None:
         """Go on with an analysis that failed or was stopped."""
         self.job, self._checked = None, None

@@ -55,13 +55,15 @@ def test_batches_wait_for_an_outside_client_and_then_move_the_chart(user, analys
     assert page.verticalScrollBar().value() == 300
 
 
-def test_a_page_waits_for_an_outside_writer_and_says_so(user, analysed):
+def test_only_pages_that_quote_reviews_wait_for_an_outside_writer(user, analysed):
     user.desk.state.workspace.patience = 0.05
     with outside_client(analysed, "write"):
         user.desk.sidebar.buttons["restaurant"].click()
+        user.wait(lambda: user.page.table.rows)
+        user.desk.sidebar.buttons["reviews"].click()
         user.wait(user.desk.waiting.isVisible)
-        assert not user.page.table.rows
-    user.wait(lambda: user.page.table.rows)
+        assert not user.page.list.reviews
+    user.wait(lambda: user.page.list.reviews)
     assert user.desk.waiting.isHidden()
 
 

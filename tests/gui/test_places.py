@@ -156,7 +156,7 @@ def test_the_theme_the_place_and_the_filters_are_remembered(user, start_app, ana
     user.click(user.desk.theme_button)
     assert user.painted(user.page.view.chart, theme.DARK.series[0]) > 100
     user.window.close()
-    theme.apply(theme.LIGHT, user.window)
+    theme.apply(theme.LIGHT)
     again = start_app(analysed.folder)
     assert again.page.title.text() == DECLINING
     assert again.desk.filters.dates.currentText() == "2025"

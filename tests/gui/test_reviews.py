@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QMenu
 
-from gui.queries.search import patterns
+from gui.queries.search import folded, holds, patterns
 from gui.queries.shares import Share, difference
 
 
@@ -33,8 +33,9 @@ def shown_text(view):
 )
 def test_search_means_the_same_to_duckdb_and_python(search, text, found):
     assert all(re.search(pattern, text) for pattern in patterns(search)) == found
-    holds = "select bool_and(regexp_matches(?, unnest)) from unnest(?)"
-    assert duckdb.execute(holds, [text, patterns(search)]).fetchall() == [(found,)]
+    stored = f"select {folded('$text')} as words"
+    finds = duckdb.execute(f"select {holds(search) or 'true'} from ({stored})", {"text": text})
+    assert finds.fetchall() == [(found,)]
 
 
 def test_a_found_review_shows_its_markup_as_text_with_the_match_marked(user):

@@ -1,10 +1,11 @@
 """The stored evaluations, drawn and as tables."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from gui.charts.curves import CurveChart
-from gui.pages.page import Reading
 from gui.queries.evaluations import METHODS, Evaluation, read_evaluation
 from gui.state import State
 from gui.widgets.basics import Choice, button, column, label, row
@@ -13,6 +14,7 @@ from gui.widgets.cells import columns_for
 from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.table import Table
 from gui.wording import as_words, day
+from gui.work.answering import Query, Reading
 
 _MOST_PLOTS = max(len(method.plots) for method in METHODS.values())
 
@@ -31,6 +33,7 @@ class EvaluationsTab(QWidget):
         grid = QGridLayout()
         grid.setSpacing(12)
         for index, card in enumerate(self._cards):
+            card.hide()
             self.charts[index].setMinimumHeight(260)
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             grid.addWidget(card, index // 2, index % 2)
@@ -51,10 +54,9 @@ class EvaluationsTab(QWidget):
         self.setLayout(column(heading, self._nothing, grid, self._figures, None, gap=12))
 
     def reading(self) -> Reading:
-        method = self.method.value
-        return lambda connection: read_evaluation(connection, method)
+        return Query(read_evaluation, self.method.value)
 
-    def present(self, found: Evaluation) -> None:
+    def present(self, found: Evaluation) -> Iterator[None]:
         self._found, method = found, METHODS[self.method.value]
         self.about.setText(method.about)
         self.run.setVisible(method.function is not None)
@@ -71,6 +73,7 @@ class EvaluationsTab(QWidget):
             card.explain(plot.hint)
             chart.setAccessibleName(plot.title)
             chart.present(plot.points(found.tables[plot.table]), as_words(plot.x), as_words(plot.y))
+            yield
         self.which.offer((name, as_words(name)) for name in found.tables)
         self._nothing.setVisible(not found.tables)
         self._figures.setVisible(bool(found.tables))

@@ -1,5 +1,6 @@
 """The page that holds the three tabs."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtWidgets import QTabBar
@@ -7,8 +8,9 @@ from PySide6.QtWidgets import QTabBar
 from gui.pages.models.evaluations import EvaluationsTab
 from gui.pages.models.settings import SettingsTab
 from gui.pages.models.words import WordsTab
-from gui.pages.page import Page, Reading
+from gui.pages.page import Page
 from gui.state import State
+from gui.work.answering import Reading
 
 
 class ModelsPage(Page):
@@ -25,6 +27,8 @@ class ModelsPage(Page):
         for title in ("Evaluations", "Aspect words", "Settings"):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(lambda: self.reload())
+        self.words.hide()
+        self.settings.hide()
         self.lay_out(self.tabs, *((tab, 1) for tab in self._tabs))
 
     def reading(self) -> Reading:
@@ -32,5 +36,5 @@ class ModelsPage(Page):
             tab.setVisible(index == self.tabs.currentIndex())
         return self._tabs[self.tabs.currentIndex()].reading()
 
-    def present(self, data: Any) -> None:
-        self._tabs[self.tabs.currentIndex()].present(data)
+    def present(self, data: Any) -> Iterator[None] | None:
+        return self._tabs[self.tabs.currentIndex()].present(data)

@@ -1,39 +1,20 @@
 """The settings of the analyses, and what the latest analysis had to say."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QSpinBox, QWidget
 
 from analysis.text.language import SUPPORTED
-from db.workspace import Connection
-from etl.helpfulness import settings as helpfulness
-from etl.sentiment import models as sentiment
-from etl.topics import ignored_words
 from gui.pages.models.words import entries
-from gui.pages.page import Reading
+from gui.queries.settings import Settings, read_settings
 from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, columns, field, label, row
 from gui.widgets.cards import Card
 from gui.widgets.filter_bar import language_name
+from gui.work.answering import Query, Reading
 
 _ERRORS = {"both": "Both alike", "type1": "Missing a complaint", "type2": "Missing praise"}
 _METHODS = (("default", "Recommended"), ("paper", "As published"))
-
-
-@dataclass(frozen=True)
-class Chosen:
-    sentiment: sentiment.Settings
-    helpfulness: helpfulness.Settings
-    ignored: list[str]
-
-
-def _read(connection: Connection) -> Chosen:
-    return Chosen(
-        sentiment.read_settings(connection),
-        helpfulness.read_settings(connection),
-        ignored_words(connection),
-    )
 
 
 def _form(fields: dict[str, QWidget]) -> QFormLayout:
@@ -49,7 +30,7 @@ class SettingsTab(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._chosen: Chosen | None = None
+        self._chosen: Settings | None = None
         self.notes = label(wrap=True)
         again = button("Analyse everything afresh", lambda: state.start("Analysis", "refit"))
         notes = Card("Notes from the latest analysis", self.notes, None, row(again, None))
@@ -130,9 +111,9 @@ class SettingsTab(QWidget):
         )
 
     def reading(self) -> Reading:
-        return _read
+        return Query(read_settings)
 
-    def present(self, chosen: Chosen) -> None:
+    def present(self, chosen: Settings) -> None:
         self.notes.setText("\n".join(self._state.contents.notes()) or "It had nothing to report.")
         # A live update must not undo what the user is typing.
         if chosen == self._chosen:

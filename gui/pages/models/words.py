@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from analysis.aspects.lexicon import aspect_label
 from analysis.text.language import SUPPORTED
 from etl.aspect_words import aspect_words
-from gui.pages.page import Reading
 from gui.queries.scope import Row
 from gui.state import State
 from gui.widgets.basics import Choice, button, columns, label, row
@@ -17,6 +16,7 @@ from gui.widgets.dialog import ask_name
 from gui.widgets.filter_bar import language_name
 from gui.widgets.table import Table
 from gui.wording import kind_name
+from gui.work.answering import Query, Reading
 
 
 def entries(text: str) -> set[str]:
@@ -65,8 +65,7 @@ class WordsTab(QWidget):
         )
         self.kind.offer((kind, kind_name(kind)) for kind in kinds)
         self.language.offer((code, language_name(code)) for code in codes)
-        kind, code = self.kind.value, self.language.value
-        return lambda connection: aspect_words(connection, kind, code)
+        return Query(aspect_words, self.kind.value, self.language.value)
 
     def present(self, words: dict[str, list[str]]) -> None:
         listed = [_row(aspect, each) for aspect, each in words.items()]
