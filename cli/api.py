@@ -14,10 +14,10 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from cli.tables import to_json
+from db.batches import LONGEST_TEXT
 from db.errors import GuestlensError, WarehouseBusy
 from db.workspace import Workspace
 from etl.importing import read_to_score
-from etl.importing.limits import LONGEST_TEXT
 from etl.scoring import Scorer
 
 MOST_BYTES = 10_000_000

@@ -15,6 +15,11 @@ import pyarrow as pa
 
 from db.records import Observation, Place, Review
 
+PROSE = ("title", "text", "liked", "disliked", "reply", "tip")
+LONGEST_TEXT = 200_000
+"""Bytes in each of `PROSE`."""
+TOO_LONG = f"A text is past the limit of {LONGEST_TEXT:,} bytes."
+
 _ARROW_TYPES: dict[object, pa.DataType] = {
     str | None: pa.string(),
     float | None: pa.float64(),
@@ -52,10 +57,12 @@ def conform(table: pa.Table) -> pa.Table:
 
 def from_observations(observations: Iterable[Observation]) -> pa.Table:
     """One batch row per observation."""
-    rows = [
-        {"record": "review" if seen.review else "place"}
-        | {name: getattr(seen.place, name) for name in PLACE_SCHEMA.names}
-        | {name: getattr(seen.review, name, None) for name in REVIEW_SCHEMA.names}
-        for seen in observations
-    ]
-    return pa.Table.from_pylist(rows, schema=BATCH_SCHEMA)
+    return pa.Table.from_pylist(list(map(_row, observations)), schema=BATCH_SCHEMA)
+
+
+def _row(seen: Observation) -> dict[str, object]:
+    review = {name: getattr(seen.review, name, None) for name in REVIEW_SCHEMA.names}
+    if any(len((review[name] or "").encode()) > LONGEST_TEXT for name in PROSE):
+        return {"record": "rejected", "reason": TOO_LONG}
+    place = {name: getattr(seen.place, name) for name in PLACE_SCHEMA.names}
+    return {"record": "review" if seen.review else "place"} | place | review

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SECONDS_TO_FINISH_A_BATCH = 3600
+_latest_id_time = 0
 
 
 class DamagedBatch(GuestlensError):
@@ -29,7 +30,10 @@ class DamagedBatch(GuestlensError):
 
 def new_id() -> str:
     """An id that sorts by time and is unique across machines."""
-    return f"{time.time_ns():016x}-{uuid.uuid4().hex[:8]}"
+    global _latest_id_time
+    # Windows's clock stands still for 15 ms at a time.
+    _latest_id_time = max(time.time_ns(), _latest_id_time + 1)
+    return f"{_latest_id_time:016x}-{uuid.uuid4().hex[:8]}"
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,11 @@ class Inbox:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def drop(self, rows: pa.Table, *, origin: str, run_id: str) -> Path:
-        """Add a batch. It appears whole or not at all."""
+    def drop(self, rows: pa.Table, *, origin: str, run_id: str, sync: bool = True) -> Path:
+        """Add a batch. It appears whole or not at all.
+
+        Without `sync` a power cut can damage it, which suits rows that are still in their file.
+        """
         import pyarrow.parquet as pq
 
         from db.batches import conform
@@ -69,8 +76,9 @@ class Inbox:
                     write_statistics=False,
                     write_page_checksum=True,
                 )
-                file.flush()
-                os.fsync(file.fileno())
+                if sync:
+                    file.flush()
+                    os.fsync(file.fileno())
             unfinished.replace(path)
         except OSError as error:
             with suppress(OSError):

@@ -9,6 +9,8 @@ from crawler.pages.document import Document
 from crawler.pages.page import Page
 from crawler.pages.values import loaded
 
+_MOST_TAGS = 1_000_000
+
 
 def source_of(url: str) -> str | None:
     """The built-in site that an address belongs to, by its host or, on a copy, by its path."""
@@ -28,6 +30,15 @@ def source_of(url: str) -> str | None:
 
 def parse_page(text: str, url: str | None = None, known: Sequence[profiles.Profile] = ()) -> Page:
     """Parse HTML or JSON that came from `url`. `known` are the profiles of other sites."""
+    if text.count("<") > _MOST_TAGS:
+        return Page("unknown", doubt=f"it is past the limit of {_MOST_TAGS:,} tags")
+    try:
+        return _parse(text, url, known)
+    except RecursionError:
+        return Page("unknown", doubt="it is nested too deeply")
+
+
+def _parse(text: str, url: str | None, known: Sequence[profiles.Profile]) -> Page:
     if block_reason(text):
         return Page("blocked")
     if re.match(r"\s*[\[{]", text):

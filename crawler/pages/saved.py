@@ -52,7 +52,7 @@ def read_saved(
     found: dict[object, tuple[Place, list[Review]]] = {}
     faults = []
     for page in _pages(path, load_profiles(profiles)):
-        if fault := _FAULTS.get(page.kind, page.doubt and f"its layout is new, as {page.doubt}"):
+        if fault := _FAULTS.get(page.kind, page.doubt):
             faults.append(fault)
         if quotes := [review for review in page.reviews if _is_quote(review, page.source)]:
             page.reviews = [review for review in page.reviews if review not in quotes]

@@ -18,6 +18,7 @@ _WORDED = re.compile(
     r"(?:(\d\d?)(?:st|nd|rd|th|er|º)?\W*(?:de |of )?)?([^\W\d]+)\.?,?\s+"
     r"(?:(\d\d?)(?:st|nd|rd|th)?,?\s+)?(?:del? )?(\d{4})"
 )
+_LONGEST_DATE = 300
 _USUAL_LANGUAGES = ("en", "it", "el", "fr", "es", "de", "pt", "nl", "tr")
 # The sites translate their category names. Under one name, scores compare across languages.
 _CATEGORIES = {
@@ -107,6 +108,7 @@ def as_date(value: object, language: str = "en", *, month_is_enough: bool = Fals
             return datetime.fromtimestamp(value, UTC).date()
         if not isinstance(value, str):
             return None
+        value = value[:_LONGEST_DATE]
         if found := _YEAR_FIRST.search(value):
             return date(*map(int, found.groups()))
         if found := _YEAR_LAST.search(value):

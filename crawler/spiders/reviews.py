@@ -33,6 +33,7 @@ _SECONDS_BETWEEN_LOOKS_AT_THE_QUEUE = 0.05
 _PLACES_AT_ONCE_WITHOUT_DELAY = 4
 _PASSES_OVER_A_LISTING = 4
 _MOST_MESSAGES = 100
+_REFUSALS = {"robots.txt": "robots.txt forbids it", "DOWNLOAD_MAXSIZE": "it is too large"}
 
 
 class ReviewSpider(Spider):
@@ -113,8 +114,8 @@ class ReviewSpider(Spider):
         try:
             return await self.crawler.engine.download_async(request)
         except IgnoreRequest as refusal:
-            ruled = "robots.txt" in str(refusal)
-            raise PageFailed("robots.txt forbids it" if ruled else str(refusal)) from refusal
+            causes = (cause for words, cause in _REFUSALS.items() if words in str(refusal))
+            raise PageFailed(next(causes, str(refusal))) from refusal
 
     def is_stopped(self, url: str) -> bool:
         return self.status.stopped or addresses.site_of(url) in self._stopped_sites

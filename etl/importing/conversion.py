@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from db.batches import PROSE
 from etl.importing import cells, dates, texts
 from etl.importing.columns import FIELDS, PLACE_SCORE, SUB_RATING, is_review_table
 from etl.importing.names import fold
@@ -18,7 +19,6 @@ from etl.importing.samples import BODY, Column
 from etl.importing.tables import Table
 from etl.importing.values import (
     DATES,
-    PROSE,
     READERS,
     SPELLINGS,
     Values,
@@ -56,7 +56,8 @@ class Conversion:
     def run(self) -> None:
         simple = [f for f in self.taken if f not in (*DATES, "rating", "guest", "review_url")]
         # Arrow's kernels release the interpreter, so the columns convert side by side.
-        with ThreadPoolExecutor() as pool:
+        simple.sort(key=lambda field: -self.taken[field].cells.get_total_buffer_size())
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
             list(pool.map(self._convert, simple))
         self._dates()
         if not self.verbatim:
@@ -93,8 +94,11 @@ class Conversion:
             self.fields[field] = texts.tidy(column, prose=True)
         elif field.endswith("_id") and self.taken[field].share(re.compile(r"\d+\.0").fullmatch):
             self.fields[field] = pc.replace_substring_regex(texts.tidy(column), r"\.0$", "")
-        else:
+        elif field == "review_id":
             self.fields[field] = texts.tidy(column)
+        else:
+            values = Values(column)
+            self._store(field, values, values.convert(str, field))
 
     def _dates(self) -> None:
         columns = {

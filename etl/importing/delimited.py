@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from etl.importing.limits import MOST_BYTES
+from etl.importing.limits import LONGEST_LINE, MOST_BYTES, MOST_LINES, check_shape, refuse
 from etl.importing.names import count_known
 from etl.importing.tables import (
     HEAD_ROWS,
@@ -32,9 +32,23 @@ from etl.importing.tables import (
 _SEPARATORS = "\t;|,"
 _HEAD_BYTES = 300_000
 _SMALL_BYTES = 2_000_000
+_MOST_REREADINGS = 20
 _BAD_QUOTE = "A quotation mark opens a cell and is never closed."
 
 csv.field_size_limit(MOST_BYTES)
+
+
+def check_lines(name: str, content: bytes) -> None:
+    """Refuse too many lines or too long a one. It takes only samples of a sound file."""
+    step, breaks = LONGEST_LINE // 2, 0
+    for start in range(0, len(content), step):
+        sample = content[start : start + step // 100]
+        breaks += 100 * max(map(sample.count, b"\n\r"))
+        end = start + LONGEST_LINE
+        if end < len(content) and all(content.find(byte, start, end) < 0 for byte in b"\n\r"):
+            raise refuse(name, f"a line of more than {LONGEST_LINE // 10**6} MB")
+    if 2 * breaks > MOST_LINES:
+        check_shape(name, max(map(content.count, b"\n\r")), 1)
 
 
 def read_delimited(name: str, text: str) -> Table:
@@ -73,7 +87,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
     A stray quotation mark spoils only its own line, and never swallows the rows after it.
     """
     lines = StringIO(text.removeprefix("\ufeff"), newline="").readlines()
-    at = 0
+    at = reread = 0
     while at < len(lines):
         start = at
         rest = (lines[index] for index in range(start, len(lines)))
@@ -84,6 +98,9 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str], str]]:
                     yield at + 1, row, ""
                 at = start + reader.line_num
         except csv.Error:
+            reread += start + reader.line_num - at
+            if reread > _MOST_REREADINGS * max(len(lines), _HEAD_BYTES // 10):
+                raise ValueError(f"its quotation marks are broken from line {at + 1} on") from None
             at += 1
             row = next(csv.reader([lines[at - 1].rstrip("\r\n")], delimiter=separator))
             yield at, row, _BAD_QUOTE if lines[at - 1].count('"') % 2 else ""
@@ -107,6 +124,7 @@ def read_large_and_regular(name: str, utf8: bytes, path: Path | None) -> Table |
     start, has_header = find_header([row for _, row, _ in first])
     line, cells, _ = first[start]
     headers = unique_headers(cells if has_header else [""] * len(cells))
+    check_shape(name, 1, len(headers))
     with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
         # DuckDB would take these characters in a name for wildcards.
         if path is None or re.search(r"[*?\[]", str(path)):
@@ -130,6 +148,7 @@ def read_large_and_regular(name: str, utf8: bytes, path: Path | None) -> Table |
     def lines() -> list[int]:
         return [line for line, _, _ in _filled_rows(utf8.decode(), separator)][start + has_header :]
 
+    check_shape(name, len(rows), len(headers))
     empty = []
     if (blank := _blank_rows(rows)).any():
         # In a single column, DuckDB does not tell a blank line from an empty cell.

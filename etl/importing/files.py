@@ -1,9 +1,8 @@
-"""From paths to tables: folders, archives, compression and formats, told by content."""
+"""From paths to documents: folders, archives and compression, told by content."""
 
 import bz2
 import gzip
 import lzma
-import re
 import tarfile
 import zipfile
 import zlib
@@ -14,18 +13,12 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import charset_normalizer
-import orjson
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError
 
 from db.errors import GuestlensError
-from etl.importing.delimited import read_delimited, read_large_and_regular
-from etl.importing.limits import MOST_BYTES, MOST_CELLS, refuse
-from etl.importing.nested import from_records, read_json
-from etl.importing.tables import Table, cell_text, from_rows, text_column, unique_headers
+from etl.importing import limits
+from etl.importing.limits import check_size, refuse
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".har")
 SUFFIXES = (
@@ -35,8 +28,8 @@ SUFFIXES = (
 )
 """What is taken from a folder or an archive. A file that is named by itself may have any name."""
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
+ZIP = b"PK\x03\x04"
+
 _UNPACKERS: dict[bytes, Callable[[BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -45,7 +38,6 @@ _UNPACKERS: dict[bytes, Callable[[BytesIO], Any]] = {
 }
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _ASSET_FOLDERS = ("_files", "_file", "_fichiers", "-Dateien", "_archivos")
-_DEEPEST_ARCHIVE = 3
 _UNREADABLE = (
     *(OSError, EOFError, ValueError, RuntimeError, CalamineError, pa.ArrowException),
     *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
@@ -82,41 +74,20 @@ def files_in(paths: Iterable[Path | str]) -> list[Path]:
 
 def documents_in(path: Path) -> Iterator[Document]:
     """The file itself or, if it is compressed or an archive, what it holds."""
-    with _reading(path.name):
-        _check_size(path.name, path.stat().st_size)
+    with reporting_faults(path.name):
+        check_size(path.name, path.stat().st_size)
         whole = Document(path.name, path.read_bytes(), path if path.is_file() else None)
-        size = 0
-        for document in _unpack(whole, 0):
-            _check_size(path.name, size := size + len(document.content))
-            yield document
-
-
-def tables_in(document: Document) -> list[Table]:
-    """A workbook has a table per sheet, and every other document one."""
-    name, content = document.name, document.content
-    with _reading(name):
-        if content.startswith(b"PAR1"):
-            return [_read_parquet(name, content)]
-        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return _read_workbook(name, content)
-        if content.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
-            raise ValueError("it is a PDF or a picture, not a table")
-        if not _JSON.match(content) and (
-            table := read_large_and_regular(name, content, document.path)
-        ):
-            return [table]
-        text = _decode(content)
-        utf8 = text.encode()
-        if _JSON.match(utf8):
-            return [read_json(name, utf8)]
-        recoded = utf8 != content and read_large_and_regular(name, utf8, None)
-        return [recoded or read_delimited(name, text)]
+        yield from _Unpacking(path.name, len(whole.content)).documents(whole)
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reporting_faults(name: str) -> Iterator[None]:
     try:
         yield
+    except MemoryError as error:
+        raise GuestlensError(
+            f"There is too little memory to read {name}. Split it, or close other programs."
+        ) from error
     except _UNREADABLE as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise GuestlensError(
@@ -139,95 +110,64 @@ def _wanted(names: list[str]) -> list[str]:
     ]
 
 
-def _check_size(name: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise refuse(name, f"more than {MOST_BYTES // 10**9} GB of data")
+class _Unpacking:
+    """Everything within one packed file counts towards its limits."""
 
+    def __init__(self, name: str, packed_size: int) -> None:
+        self.name, self.size, self.files = name, 0, 0
+        self.most = max(limits.ALWAYS_UNPACKED, limits.MOST_GROWTH * packed_size)
 
-def _unpack(document: Document, depth: int) -> Iterator[Document]:
-    name, content = document.name, document.content
-    if depth > _DEEPEST_ARCHIVE:
-        raise refuse(name, f"archives within archives more than {_DEEPEST_ARCHIVE} deep")
-    for magic, unpacker in _UNPACKERS.items():
-        if content.startswith(magic):
-            yield from _unpack(Document(name, _drain(name, unpacker(BytesIO(content)))), depth + 1)
-            return
-    if content[257:262] == b"ustar":
-        with tarfile.open(fileobj=BytesIO(content)) as tar:
-            for member in _wanted([entry.name for entry in tar if entry.isfile()]):
-                inner = _drain(name, tar.extractfile(member) or BytesIO())
-                yield from _unpack(Document(f"{name}/{member}", inner), depth + 1)
-        return
-    if content.startswith(b"PK\x03\x04"):
-        archive = zipfile.ZipFile(BytesIO(content))
-        _check_size(name, sum(member.file_size for member in archive.infolist()))
-        if not _WORKBOOK_PARTS & set(archive.namelist()):
-            for member in _wanted(archive.namelist()):
-                yield from _unpack(Document(f"{name}/{member}", archive.read(member)), depth + 1)
-            return
-    yield document
+    def documents(self, document: Document, depth: int = 0) -> Iterator[Document]:
+        if depth > limits.DEEPEST_ARCHIVE:
+            raise refuse(self.name, f"archives more than {limits.DEEPEST_ARCHIVE} deep")
+        is_packed = False
+        for inner in self._within(document.name, document.content):
+            is_packed = True
+            yield from self.documents(inner, depth + 1)
+        if not is_packed:
+            yield document
 
+    def _within(self, name: str, content: bytes) -> Iterator[Document]:
+        for magic, unpacker in _UNPACKERS.items():
+            if content.startswith(magic):
+                yield Document(name, self._drain(unpacker(BytesIO(content))))
+                return
+        if content[257:262] == b"ustar":
+            with tarfile.open(fileobj=BytesIO(content)) as tar:
+                members = {entry.name: entry for entry in tar if entry.isfile()}
+                for member in self._chosen(list(members)):
+                    stream = tar.extractfile(members[member]) or BytesIO()
+                    yield Document(f"{name}/{member}", self._drain(stream))
+        elif content.startswith(ZIP):
+            archive = zipfile.ZipFile(BytesIO(content))
+            self._count(sum(member.file_size for member in archive.infolist()))
+            if not _WORKBOOK_PARTS & set(archive.namelist()):
+                for member in self._chosen(archive.namelist()):
+                    with archive.open(member) as packed:
+                        # Asked for everything, it would not stop at the size that was stated.
+                        inner = packed.read(archive.getinfo(member).file_size + 1)
+                    yield Document(f"{name}/{member}", inner)
 
-def _drain(name: str, stream: IO[bytes]) -> bytes:
-    content = BytesIO()
-    while piece := stream.read(1 << 24):
-        _check_size(name, content.tell() + len(piece))
-        content.write(piece)
-    return content.getvalue()
+    def _chosen(self, names: list[str]) -> list[str]:
+        if not (wanted := _wanted(names)):
+            raise GuestlensError(f"{self.name} holds no file of reviews. Name another file.")
+        self.files += len(wanted)
+        if self.files > limits.MOST_PACKED_FILES:
+            raise refuse(self.name, f"more than {limits.MOST_PACKED_FILES:,} files")
+        return wanted
 
+    def _drain(self, stream: IO[bytes]) -> bytes:
+        content = BytesIO()
+        while piece := stream.read(1 << 22):
+            self._count(len(piece))
+            content.write(piece)
+        return content.getvalue()
 
-def _decode(content: bytes) -> str:
-    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
-    if not readings:
-        raise ValueError("it is not text")
-    # Reviews that a scraper garbled can make valid UTF-8 look the worse reading.
-    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
-    # UTF-8 with a few foreign bytes passes for Windows-1252, with every accent garbled.
-    if best.encoding.startswith("cp") and not content.isascii():
-        sound, spoiled = content.decode(errors="ignore"), content.decode(errors="replace")
-        if len(sound) - len(sound.encode("ascii", "ignore")) > len(spoiled) - len(sound) > 0:
-            line = spoiled.partition("\ufffd")[0].count("\n") + 1
-            raise ValueError(f"it is UTF-8, but line {line} is cut off or in another encoding")
-    return str(best)
-
-
-def _read_parquet(name: str, content: bytes) -> Table:
-    file = pq.ParquetFile(pa.BufferReader(content))
-    about = file.metadata
-    _check_size(name, sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)))
-    if about.num_rows * about.num_columns > MOST_CELLS:
-        raise refuse(name, f"more than {MOST_CELLS:,} cells")
-    rows = file.read()
-    lines = range(1, len(rows) + 1)
-    if not all(map(_is_flat, rows.schema.types)):
-        records = rows.to_pylist(maps_as_pydicts="lossy")
-        return from_records(name, list(zip(lines, records, strict=True)))
-    return Table(name, unique_headers(rows.column_names), list(map(_as_text, rows)), lambda: lines)
-
-
-def _is_flat(kind: pa.DataType) -> bool:
-    return not pa.types.is_nested(kind.value_type if _is_list(kind) else kind)
-
-
-def _is_list(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_list(kind) or pa.types.is_large_list(kind))
-
-
-def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if _is_list(column.type):
-        lists = column.to_pylist()
-        return text_column([items and orjson.dumps(items, default=str).decode() for items in lists])
-    if pa.types.is_floating(column.type):
-        column = pc.if_else(pc.is_nan(column), None, column)
-    return column.cast(pa.string())
-
-
-def _read_workbook(name: str, content: bytes) -> list[Table]:
-    book = CalamineWorkbook.from_filelike(BytesIO(content))
-    tables = []
-    for sheet in book.sheet_names:
-        cells = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(False)
-        rows = [list(map(cell_text, row)) for row in cells]
-        label = name if len(book.sheet_names) == 1 else f"{name}/{sheet}"
-        tables.append(from_rows(label, rows, list(range(1, len(rows) + 1)), {}))
-    return tables
+    def _count(self, size: int) -> None:
+        self.size += size
+        check_size(self.name, self.size)
+        if self.size > self.most:
+            raise GuestlensError(
+                f"{self.name} unpacks to over {limits.MOST_GROWTH} times its size, which is past "
+                "the limit. If it does hold reviews, unpack it or save it as CSV first."
+            )

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+from etl.importing.limits import MOST_COLUMNS
+
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 _LONGEST_NAME = 80
 
@@ -78,7 +80,7 @@ def read_name(header: str) -> Name:
 
 def count_known(cells: list[str]) -> int:
     """How many different cells of a row read as names of fields."""
-    names = {read_name(cell) for cell in cells}
+    names = {read_name(cell) for cell in cells[:MOST_COLUMNS]}
     return sum(
         not name.unknown and any(name.fits(one) for some in patterns().values() for one in some)
         for name in names

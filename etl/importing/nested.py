@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from db.errors import GuestlensError
-from etl.importing.limits import MOST_CELLS, MOST_COLUMNS, MOST_NESTING, refuse
+from etl.importing.limits import MOST_NESTING, check_shape
 from etl.importing.names import fold, read_name
 from etl.importing.tables import Table, cell_text, from_rows, text_column
 
@@ -23,6 +23,7 @@ def read_json(name: str, utf8: bytes) -> Table:
     try:
         document = _loads(utf8)
     except orjson.JSONDecodeError as error:
+        check_shape(name, utf8.count(b"\n"), 1)
         lines = [(n, _line(text)) for n, text in enumerate(utf8.splitlines(), 1) if text.strip()]
         if 2 * sum(isinstance(value, dict) for _, value in lines) < len(lines):
             raise GuestlensError(
@@ -47,8 +48,7 @@ def from_records(name: str, numbered: list[tuple[int, Any]]) -> Table:
             rows.append(row)
             lines.append(line)
     headers = list(dict.fromkeys(key for row in rows for key in row)) or ["column 1"]
-    if len(headers) > MOST_COLUMNS or len(headers) * len(rows) > MOST_CELLS:
-        raise refuse(name, f"more than {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells")
+    check_shape(name, len(rows), len(headers))
     if len(numbered) == 1:
         lines = list(range(1, len(rows) + 1))
     columns = [text_column([row.get(header) for row in rows]) for header in headers]

@@ -1,7 +1,7 @@
 """From a file to rows in the batch format, with an account of how it was read."""
 
-import hashlib
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,7 +17,8 @@ from db.workspace import Workspace
 from etl.importing.cells import read_kind
 from etl.importing.columns import corrections_by_header, recognise, rival_text
 from etl.importing.conversion import UNSAID_KIND, Conversion
-from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, tables_in
+from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, reporting_faults
+from etl.importing.formats import tables_in
 from etl.importing.gathering import gather
 from etl.importing.names import count_known
 from etl.importing.options import IGNORE, Options, Unsettled, no_place, overlay, recall, shape_of
@@ -83,14 +84,14 @@ def read_file(
         else:
             tables = [gather(table) for table in tables_in(document) if len(table)]
             readings = [_read_table(table, options, remembered, need_place) for table in tables]
-        digest = hashlib.sha256(document.content).hexdigest()[:16]
+        digest = f"{zlib.crc32(document.content):08x}{len(document.content):x}"
         # A workbook's other sheets, such as its notes or totals, hold no reviews.
         skipped = [each.name for each in readings if not _has_words(each)]
         skipped = skipped if len(skipped) < len(readings) else []
         notes = [f"{name} holds no reviews, and was left out." for name in skipped]
         for number, reading in enumerate(readings):
             if reading.name not in skipped:
-                yield replace(reading, notes=reading.notes + notes, checksum=f"{digest}{number}")
+                yield replace(reading, notes=reading.notes + notes, checksum=f"{digest}-{number}")
                 is_empty, notes = False, []
     if is_empty:
         raise GuestlensError(f"{path.name} has no rows. Check that it is the right file.")
@@ -135,7 +136,8 @@ def _read_page(document: Document, options: Options, workspace: Workspace | None
         kind = read_kind(options.kind) if options.kind else None
         profiles = workspace.folder / "profiles" if workspace else None
         try:
-            rows = read_saved(path, place=options.place, kind=kind, profiles=profiles)
+            with reporting_faults(document.name):
+                rows = read_saved(path, place=options.place, kind=kind, profiles=profiles)
         except GuestlensError as error:
             if "--place" not in str(error):
                 raise

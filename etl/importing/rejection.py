@@ -7,13 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from db.batches import conform
+from db.batches import LONGEST_TEXT, PROSE, TOO_LONG, conform
 from etl.importing.conversion import Conversion
-from etl.importing.limits import LONGEST_TEXT
 from etl.importing.names import fold
 from etl.importing.options import no_place
 from etl.importing.samples import BODY, Column
-from etl.importing.values import PROSE
 
 _SUMMARY_ROW = re.compile(
     r"(grand )?(totals?e?|sum|summe|gesamt|average|mean|media|moyenne|durchschnitt|promedio"
@@ -72,7 +70,7 @@ def _reasons(conversion: Conversion, need_place: bool) -> dict[int, str]:
         reasons |= dict.fromkeys(unrated, "It has no text, and its rating cannot be read.")
     for name in conversion.fields.keys() & set(PROSE):
         long = _rows_where(pc.greater(pc.binary_length(conversion.fields[name]), LONGEST_TEXT))
-        reasons |= dict.fromkeys(long, f"A text is past the limit of {LONGEST_TEXT:,} bytes.")
+        reasons |= dict.fromkeys(long, TOO_LONG)
     doubtful = {row for unread in conversion.unread.values() for row in _rows_where(unread)}
     for row in doubtful & set(table.short_rows):
         reasons[row] = "It lacks some cells, and the others do not fit their columns."

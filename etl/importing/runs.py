@@ -1,7 +1,7 @@
 """An import from start to end: read each file, drop it in the inbox, load it, count."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -62,10 +62,44 @@ def import_files(
     """
     options = options or Options()
     files = files_in(paths)
-    # Batches can wait for a busy warehouse, but none should be left for one that is refused.
-    with suppress(WarehouseBusy):
+    dropped, failures, batch = [], list[GuestlensError](), None
+    with ThreadPoolExecutor(1) as pool:
+        is_prepared = pool.submit(_prepare_unless_busy, workspace)
+        for reading in _readings(workspace, files, options, progress, failures):
+            # Batches can wait for a busy warehouse, but none is left for one that is refused.
+            is_prepared.result()
+            progress(f"Storing {len(reading.rows):,} rows of {reading.name}")
+            batch = _drop(workspace, reading)
+            dropped.append((reading.name, batch.run_id, _account(reading)))
+    if not is_prepared.result():
+        prepare(workspace)
+    load_inbox(workspace, progress, batch)
+    corrections = take_back_misread(workspace)
+    # While the file is open, opening it again for each run costs nothing.
+    with workspace.read():
+        counts = {run_id: run_counts(workspace, run_id) for _, run_id, _ in dropped}
+    for name, run_id, account in dropped:
+        yield ImportedFile(name, run_id, counts[run_id], account, run_id in corrections)
+    if failures:
+        raise failures[0] if len(failures) == 1 else GuestlensError("\n".join(map(str, failures)))
+
+
+def _prepare_unless_busy(workspace: Workspace) -> bool:
+    try:
         prepare(Workspace(workspace.folder, patience=0))
-    dropped, failures, batch = [], [], None
+    except WarehouseBusy:
+        return False
+    return True
+
+
+def _readings(
+    workspace: Workspace,
+    files: list[Path],
+    options: Options,
+    progress: Progress,
+    failures: list[GuestlensError],
+) -> Iterator[Reading]:
+    """The tables that can be stored. Why any other cannot is added to `failures`."""
     for path in files:
         progress(f"Reading {path.name}")
         try:
@@ -77,24 +111,8 @@ def import_files(
                 raise
             failures.append(failure)
             continue
-        while readings:
-            reading = readings.pop(0)
-            if reading.question:
-                failures.append(reading.question)
-                continue
-            progress(f"Storing {len(reading.rows):,} rows of {reading.name}")
-            batch = _drop(workspace, reading)
-            dropped.append((reading.name, batch.run_id, _account(reading)))
-            del reading
-    prepare(workspace)
-    load_inbox(workspace, progress, batch)
-    corrections = take_back_misread(workspace)
-    for name, run_id, account in dropped:
-        yield ImportedFile(
-            name, run_id, run_counts(workspace, run_id), account, run_id in corrections
-        )
-    if failures:
-        raise failures[0] if len(failures) == 1 else GuestlensError("\n".join(map(str, failures)))
+        failures += [reading.question for reading in readings if reading.question]
+        yield from (reading for reading in readings if not reading.question)
 
 
 def _drop(workspace: Workspace, reading: Reading) -> Batch:
@@ -106,7 +124,7 @@ def _drop(workspace: Workspace, reading: Reading) -> Batch:
         kept = rows.filter(pc.invert(is_rejected))
         rows = pa.concat_tables([kept, rejected], promote_options="default")
     run_id = import_id(reading.checksum)
-    path = workspace.inbox.drop(rows, origin=reading.name, run_id=run_id)
+    path = workspace.inbox.drop(rows, origin=reading.name, run_id=run_id, sync=False)
     with workspace.reporting_faults():
         remember(workspace.corrections, reading.shape, reading.corrections)
     return Batch(path.stem, run_id, reading.name, rows)

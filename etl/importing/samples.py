@@ -7,6 +7,7 @@ from statistics import median
 
 import pyarrow as pa
 
+from db.batches import PROSE
 from etl.importing import cells
 from etl.importing.dates import read_date
 from etl.importing.names import read_name
@@ -18,6 +19,7 @@ BODY = ("text", "liked", "disliked")
 _NOT_A_GUESTS_WORDS = ("reply", "other", "address", "name", "kind", "tags", "url", "date")
 _SAMPLE_ROWS = 2_000
 _SAMPLE_VALUES = 200
+_SAMPLE_LENGTH = 1_000
 
 
 def _is_words(value: str) -> bool:
@@ -49,7 +51,7 @@ def _is_number(value: str) -> bool:
 
 
 VALUE_TESTS: dict[str, Callable[[str], bool]] = {
-    **dict.fromkeys(("title", "reply", "tip", *BODY), is_prose),
+    **dict.fromkeys(PROSE, is_prose),
     **dict.fromkeys(("place_name", "room_type", "trip_type", "author_country"), _is_words),
     **dict.fromkeys(("review_date", "reply_date", "stay_date", "checkout_date"), _is_date),
     **dict.fromkeys(("rating", "place_rating", "stars"), is_rating),
@@ -85,7 +87,7 @@ class Column:
         found = [value for value in self.head if value]
         if not found and len(self.cells) > _SAMPLE_ROWS:
             found = tidy(self.cells.drop_null().slice(0, _SAMPLE_ROWS)).drop_null().to_pylist()
-        return found[:: len(found) // _SAMPLE_VALUES + 1]
+        return [value[:_SAMPLE_LENGTH] for value in found[:: len(found) // _SAMPLE_VALUES + 1]]
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)

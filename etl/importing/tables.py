@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from etl.importing.limits import MOST_CELLS, MOST_COLUMNS, refuse
+from etl.importing.limits import check_shape
 from etl.importing.names import count_known
 
 HEAD_ROWS = 60
@@ -83,8 +83,7 @@ def from_rows(name: str, rows: list[list[str]], lines: list[int], faults: dict[i
     else:
         headers = unique_headers([""] * Counter(map(len, rows[start:])).most_common(1)[0][0])
     rows, lines, width = rows[start:], lines[start:], len(headers)
-    if width > MOST_COLUMNS or width * len(rows) > MOST_CELLS:
-        raise refuse(name, f"more than {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells")
+    check_shape(name, len(rows), width)
     reasons = {index: faults[line] for index, line in enumerate(lines) if line in faults}
     short = []
     for index, row in enumerate(rows):

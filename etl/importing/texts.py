@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -24,7 +25,9 @@ _CUT = re.compile(rf"(\.\.\.|…)\s*{_MORE}$")
 _ROUGH = r"[\x00\t\r\n\x{a0}\x{300}-\x{36f}]|\S  +\S"
 # Booking's older pages start the liked and disliked texts with an icon, which is a Korean letter.
 _ROUGH_PROSE = r"[\x00\r\x{300}-\x{36f}]|<br|&#?\w+;|^[눇눉]"
+_GUARDED = r"^'+[=+\-@\t\r]"
 _SHORTEST_CUT_TEXT = 200
+_ROWS_AT_ONCE = 8192
 
 
 def tidy(column: pa.ChunkedArray, *, prose: bool = False) -> pa.ChunkedArray:
@@ -33,15 +36,15 @@ def tidy(column: pa.ChunkedArray, *, prose: bool = False) -> pa.ChunkedArray:
     Prose also gets plain line ends and loses what a web page leaves in it. In a name or a number,
     any white space is one space.
     """
-    marked = pc.match_substring_regex(column, _ROUGH_PROSE if prose else _ROUGH).fill_null(False)
-    if pc.any(marked).as_py():
-        mend = _plain_prose if prose else _plain
-        mended = pa.array(map(mend, column.filter(marked).to_pylist()), pa.string())
-        whole = pc.replace_with_mask(column.combine_chunks(), marked.combine_chunks(), mended)
-        column = pa.chunked_array([whole])
-    column = pc.utf8_trim_whitespace(column)
-    is_filler = pc.is_in(column, pa.array(_SPELLINGS))
-    return blank(column, pc.or_kleene(is_filler, pc.match_substring_regex(column, PLACEHOLDER)))
+
+    def tidied(texts: pa.Array) -> pa.Array:
+        rough = pc.match_substring_regex(texts, _ROUGH_PROSE if prose else _ROUGH)
+        texts = pc.utf8_trim_whitespace(_mended(texts, rough, _plain_prose if prose else _plain))
+        is_placeholder = pc.match_substring_regex(texts, PLACEHOLDER)
+        return blank(texts, pc.or_kleene(pc.is_in(texts, fillers), is_placeholder))
+
+    fillers = pa.array(_SPELLINGS)
+    return _piecewise(column, tidied)
 
 
 def blank(column: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -61,7 +64,27 @@ def without_formula_guard(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Take off the apostrophe with which an export keeps a cell from being a formula."""
     if not pc.any(pc.starts_with(column, "'")).as_py():
         return column
-    return pc.replace_substring_regex(column, r"^'('*[=+\-@\t\r])", r"\1", max_replacements=1)
+    return _piecewise(
+        column,
+        lambda texts: _mended(texts, pc.match_substring_regex(texts, _GUARDED), lambda t: t[1:]),
+    )
+
+
+def _piecewise(column: pa.ChunkedArray, change: Callable[[pa.Array], pa.Array]) -> pa.ChunkedArray:
+    """A few odd values then cost a copy of their pieces, and not of the whole column."""
+    pieces = (
+        chunk.slice(start, _ROWS_AT_ONCE)
+        for chunk in column.chunks
+        for start in range(0, len(chunk), _ROWS_AT_ONCE)
+    )
+    return pa.chunked_array(list(map(change, pieces)), pa.string())
+
+
+def _mended(texts: pa.Array, marked: pa.Array, mend: Callable[[str], str]) -> pa.Array:
+    if not marked.true_count:
+        return texts
+    mended = pa.array(map(mend, texts.filter(marked).to_pylist()), pa.string())
+    return pc.replace_with_mask(texts, marked, mended)
 
 
 def _plain(text: str) -> str:

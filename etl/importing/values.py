@@ -11,12 +11,11 @@ import pyarrow.compute as pc
 
 from db.batches import BATCH_SCHEMA
 from etl.importing import cells, dates, texts
+from etl.importing.limits import LONGEST_VALUE
 from etl.importing.options import Unsettled
 from etl.importing.ratings import Rating, read_rating, scale_of_values
-from etl.importing.samples import BODY
 
 DATES = ("review_date", "reply_date", "stay_date", "checkout_date")
-PROSE = ("title", *BODY, "reply", "tip")
 _MANY_VALUES = 10_000
 
 
@@ -66,7 +65,9 @@ class Values:
         self.distinct: list[str | None] = (texts.tidy(distinct) if tidy else distinct).to_pylist()
 
     def read(self, read: Callable[[str], Any]) -> list[Any]:
-        return [read(text) if text else None for text in self.distinct]
+        return [
+            read(text) if text and len(text) <= LONGEST_VALUE else None for text in self.distinct
+        ]
 
     def spread(self, results: list[Any], kind: pa.DataType) -> pa.Array:
         """One result per distinct value, as one per row."""
@@ -97,7 +98,7 @@ def is_day_first(name: str, columns: list[Values], said: str | None, *, must: bo
 
     What the file itself shows beats what was said, which may be meant for another file.
     """
-    spelled = [text for values in columns for text in values.distinct if text]
+    spelled = [text for values in columns for text in values.read(str) if text]
     day_first, month_first, either = dates.order_evidence(spelled)
     if len(day_first) > 9 * len(month_first) or len(month_first) > 9 * len(day_first):
         return len(day_first) > len(month_first)

@@ -75,12 +75,13 @@ def website():
                 page = pages.get(self.path, (404, {}, ""))
                 page = page() if callable(page) else page
                 status, headers, text = (200, {}, page) if isinstance(page, str) else page
+                body = text.encode() if isinstance(text, str) else text
                 self.send_response(status)
                 for name, value in ({"Content-Type": "text/html; charset=utf-8"} | headers).items():
                     self.send_header(name, value)
-                self.send_header("Content-Length", str(len(text.encode())))
+                self.send_header("Content-Length", str(len(body)))
                 self.end_headers()
-                self.wfile.write(text.encode())
+                self.wfile.write(body)
 
             def log_message(self, *arguments):
                 pass

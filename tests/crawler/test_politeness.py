@@ -1,5 +1,6 @@
 """The crawl policy: as plain functions, and on the wire."""
 
+import gzip
 import json
 import socket
 import time
@@ -46,6 +47,7 @@ def test_sites_that_are_asked_and_sites_that_are_not(website, crawl, query):
             "/redirect": (302, {"Location": f"{elsewhere.url}/inn"}, ""),
             "/link": marked_up("Linked Inn", f"{elsewhere.url}/inn"),
             "/huge": "x" * (33 * 1024 * 1024),
+            "/packed": (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(10**7)) * 500),
         }
     )
     unruled = website({"/robots.txt": (503, {}, ""), "/inn": marked_up("Unruled")})
@@ -55,7 +57,7 @@ def test_sites_that_are_asked_and_sites_that_are_not(website, crawl, query):
         closed.bind(("127.0.0.1", 0))
         outcome = crawl(
             [f"{site.url}/inn" for site in (slow, unruled, resting, forbidding)]
-            + [f"{leaving.url}/{path}" for path in ("redirect", "link", "huge")]
+            + [f"{leaving.url}/{path}" for path in ("redirect", "link", "huge", "packed")]
             + [f"http://127.0.0.1:{closed.getsockname()[1]}/inn"]
         )
 
@@ -73,9 +75,9 @@ def test_sites_that_are_asked_and_sites_that_are_not(website, crawl, query):
         "cannot be reached (no connection)",
         "asks for a pause of 120 minutes",
         "refused access (HTTP 403)",
-        "it is too large",
     ):
         assert words in said
+    assert said.count("it is too large") == 2
     assert said.count("it leads to another site") == 2
     assert query("select count(*) from reviews") == [(3,)]
 

@@ -16,7 +16,7 @@ EARLIER = "hotel,text\nLuna,Stored earlier\n"
 LATER = "hotel,rating\nLuna,5\nLuna,5\nSole,3\n"
 # `die` ends the process as a kill does, with no clean-up.
 DEATHS = {
-    "while writing the batch": "os.fsync = die",
+    "while writing the batch": "pathlib.Path.replace = die",
     "within the transaction": "etl.loading.refresh_core = die",
     "before the checkpoint": "db.workspace.closing = die_after_writing",
     "before leaving the inbox": "pathlib.Path.unlink = die",

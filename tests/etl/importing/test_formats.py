@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from db.errors import GuestlensError
-from etl.importing import delimited, files, read_reviews, read_to_score
+from etl.importing import delimited, read_reviews, read_to_score
 
 ROWS = [
     ["Hôtel", "Date", "Note", "Commentaire"],
@@ -191,15 +191,11 @@ def test_a_reviews_own_lists_are_not_more_reviews(read):
         ("text\nTrès agréable\n".encode() + b"Caf\xe9", "line 3 is cut off or in another"),
         (b"PAR1 and nothing more", "Cannot read"),
         (b"%PDF-1.7\n1 0 obj and a few more words\n", "PDF"),
-        (b'{"a":' * 200 + b"1" + b"}" * 200, "nested past the limit"),
-        (b"text," * 6000 + b"rating\n1", "past the limit"),
-        (gzip.compress(bytes(3_000_000)), "past the limit"),
-        (as_zip({"big.csv": bytes(3_000_000)}), "past the limit"),
+        (as_zip({"photo.jpg": b"x"}), "holds no file of reviews"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_unusable_file_is_refused_with_its_cause(saved, monkeypatch, content, words):
-    monkeypatch.setattr(files, "MOST_BYTES", 1_000_000)
+def test_an_unusable_file_is_refused_with_its_cause(saved, content, words):
     with pytest.raises(GuestlensError, match=words):
         read_reviews(saved(content), place="Aurora")
 
