@@ -25,7 +25,7 @@ _UNUSED_MODULES = (
 )
 _UNUSED_FILES = re.compile(
     r"libarrow_(azure|flight|gcs|s3|python_flight)\.so|^pyarrow/(include|src|tests)/"
-    r"|^PySide6/(Qt/)?translations/"
+    r"|^PySide6/(Qt/)?translations/|^nltk_data/"
     # These record where the building machine installed a library.
     r"|\.dist-info/(RECORD|direct_url\.json)$"
     # Every Linux desktop has these, and its graphics drivers and font settings need its own.

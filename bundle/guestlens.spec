@@ -25,6 +25,8 @@ found = Analysis(
 files = [entry for entry in found.binaries + found.datas if contents.is_used(entry[0])]
 # Playwright's driver needs a library that not every Linux has.
 files += [(f"playwright/driver/{name}", *rest) for name, *rest in files if name == "libatomic.so.1"]
+# This hook would import NLTK in every process, which takes seconds, only to point it at no data.
+scripts = [entry for entry in found.scripts if entry[0] != "pyi_rth_nltk"]
 code = PYZ(found.pure)
 binaries = [Path(source) for _, source, kind in files if kind == "BINARY"]
 (work / notices.NAME).write_text(notices.text(binaries), encoding="utf-8")
@@ -33,7 +35,7 @@ binaries = [Path(source) for _, source, kind in files if kind == "BINARY"]
 def program(name, console):
     return EXE(
         code,
-        found.scripts,
+        scripts,
         [("X utf8", None, "OPTION")],
         exclude_binaries=True,
         name=name,
