@@ -98,8 +98,9 @@ def installing_packages(command: str) -> Iterator[None]:
         finish(pip)
     if command not in ("test", "bundle"):
         # pip would compile on one core, and the libraries' own tests too.
-        compiling = ("compileall", "-qq", "-j0", "-x", r"site-packages.*\btests?\b", ENVIRONMENT)
-        start(PYTHON, "-W", "ignore", "-m", *compiling).wait()
+        folders = [ENVIRONMENT, *(path.parent for path in ROOT.glob("*/__init__.py"))]
+        options = ("-qq", "-j0", "-x", r"site-packages.*\btests?\b")
+        start(PYTHON, "-W", "ignore", "-m", "compileall", *options, *folders).wait()
     stamp.write_text(wanted)
 
 
@@ -155,7 +156,7 @@ def test(arguments: list[str]) -> None:
     run(PROGRAMS / "ruff", "format", "--check", ".", cwd=ROOT)
     run(PROGRAMS / "lint-imports", cwd=ROOT)
     with start(PYTHON, "-m", "mypy", cwd=ROOT, stdout=subprocess.PIPE, text=True) as mypy:
-        arguments = arguments or ["-n", "auto", "--dist", "loadfile"]
+        arguments = arguments or ["-n", "auto", "--dist", "loadfile", "--durations=15"]
         tests = start(PYTHON, "-m", "pytest", *arguments, cwd=ROOT)
         findings = mypy.communicate()[0]
     tests.wait()

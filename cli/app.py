@@ -4,6 +4,8 @@ Each module of `cli.commands` has a Typer `app` with its commands. They import w
 when they run, so that `--help` and `sql` start at once.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -31,6 +33,8 @@ def open_app(context: typer.Context, workspace: WorkspaceOption = None) -> None:
 
 
 def main() -> None:
+    # On its way out Python would search every library's objects for garbage, for up to a second.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
