@@ -111,7 +111,7 @@ class Stopwatch:
         return found
 
     def _filter(self, name: str, choice: Any) -> None:
-        if choice.count() > 1:
+        if choice.isVisible():
             self.time(name, partial(choice.setCurrentIndex, 1))
             self.time("clear the filter", self.desk.filters.clear.click)
 

@@ -74,7 +74,7 @@ def sidebar_button(text: str, icon: str) -> QPushButton:
 class Sidebar(QFrame):
     def __init__(self, state: State, *footer: QPushButton) -> None:
         super().__init__()
-        self.setObjectName("sidebar")
+        self.setObjectName("navigation")
         self._state = state
         self.buttons = {}
         for key, destination in DESTINATIONS.items():

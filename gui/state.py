@@ -68,6 +68,9 @@ class State(QObject):
         else:
             self.go("place", place["place_id"])
 
+    def tell(self, news: str) -> None:
+        self.told.emit(news, "", None)
+
     def ask(self, reading: Reading) -> Answer:
         return READER.ask(self.workspace.folder, self.workspace.patience, reading)
 

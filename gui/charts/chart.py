@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QToolTip
 from gui import theme
 from gui.charts.axis import Axis
 from gui.widgets.basics import Markup, button, column, label
-from gui.wording import as_html
+from gui.wording import as_html, shortened
 
 pg.setConfigOptions(antialias=True)
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
@@ -115,7 +115,7 @@ class Chart(pg.GraphicsView):
     def name_series(self, series: list[tuple[str, str]]) -> None:
         """Fill the legend with each name and its colour."""
         entries = (
-            f'<nobr><span style="color: {colour}">●</span> {as_html(name[:40])}</nobr>'
+            f'<nobr><span style="color: {colour}">●</span> {as_html(shortened(name, 40))}</nobr>'
             for name, colour in series
         )
         self.legend.setText(" &nbsp;&nbsp; ".join(entries))

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 
 from gui import theme
 from gui.charts.chart import Chart, Mark
-from gui.wording import as_html, number_text
+from gui.wording import as_html, number_text, shortened
 
 _MOST_BARS = 25
 Points = Sequence[tuple[Any, Any]]
@@ -88,7 +88,7 @@ class CurveChart(Chart):
     def _draw_bars(self, series: Mapping[str, Points], lines: list[tuple[str, str]]) -> list[Mark]:
         every = dict.fromkeys(str(at) for points in series.values() for at, _ in points)
         heights = {name: -index for index, name in enumerate(list(every)[:_MOST_BARS])}
-        ticks = [(height, name[:28]) for name, height in heights.items()]
+        ticks = [(height, shortened(name, 28)) for name, height in heights.items()]
         self.left.setTicks([ticks])
         self.setMinimumHeight(max(210, 50 + len(ticks) * self.fontMetrics().height()))
         marks, thickness = [], 0.7 / len(lines)

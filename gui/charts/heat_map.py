@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from gui import theme
 from gui.charts.chart import Chart, Mark
 from gui.queries.scope import Row
+from gui.wording import shortened
 
 _LABEL_WIDTH = 150
 
@@ -36,7 +37,10 @@ class HeatMap(Chart):
         depth = (shares / (np.percentile(shares, 98) or 1)).clip(0, 1)[..., None]
         pixels = (blank + depth * (full - blank)).astype(np.uint8)
         self.draw(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255)))
-        names = [(y + 0.5, f"{each['rank']}. {each['name'][:30]}") for y, each in enumerate(places)]
+        names = [
+            (y + 0.5, f"{each['rank']}. {shortened(each['name'], 26)}")
+            for y, each in enumerate(places)
+        ]
         self.left.setTicks([names])
         self.name_series([("Praise", colours.good), ("Complaint", colours.bad)])
         marks = [

@@ -127,8 +127,8 @@ class MapChart(Chart):
                 painter.fillRect(box, theme.faded(colours.card, 0.7))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
         painter.setPen(QColor(colours.muted))
-        inner, bottom = frame.adjusted(8, 0, -8, -4), Qt.AlignmentFlag.AlignBottom
-        painter.drawText(inner, bottom | Qt.AlignmentFlag.AlignRight, CREDIT)
+        inner, bottom = frame.adjusted(8, 4, -8, -4), Qt.AlignmentFlag.AlignBottom
+        painter.drawText(inner, Qt.AlignmentFlag.AlignRight, CREDIT)
         stretch = math.cosh(math.radians(self.view.viewRect().center().y()))
         per_pixel = 111.3 * self.view.viewPixelSize()[0] / stretch
         kilometres = float(f"{70 * per_pixel:.1g}")

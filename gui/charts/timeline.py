@@ -28,10 +28,10 @@ def _ticks(shares: list[float], *, to_the_top: bool) -> list[float]:
     ]
 
 
-def _rating_ticks(ratings: list[float]) -> list[float]:
-    low = min([*ratings, 3.5])
-    step = 0.5 if low >= 2.5 else 1
-    return list(np.arange(low // step * step, 5.01, step))
+def _rating_ticks(ratings: list[float], best: int) -> list[float]:
+    low = min([*ratings, 0.7 * best])
+    step = best / 10 if low >= best / 2 else best / 5
+    return list(np.arange(low // step * step, best + 0.01, step))
 
 
 class TimeChart(Chart):
@@ -56,14 +56,14 @@ class TimeChart(Chart):
         heights = [
             each for share in sure for each in (share.interval if alone else [share.value or 0])
         ]
-        rated = isinstance(periods[0].estimate, Mean)
+        best = first.best if isinstance(first := periods[0].estimate, Mean) else None
         ticks = (
-            _rating_ticks(heights)
-            if rated
+            _rating_ticks(heights, best)
+            if best
             else _ticks(heights, to_the_top=self._measured == "positive")
         )
         floor, top = ticks[0], ticks[-1]
-        self.left.setTicks([[(y, f"{y:.1f}" if rated else f"{y:.0%}") for y in ticks]])
+        self.left.setTicks([[(y, f"{y:.1f}" if best else f"{y:.0%}") for y in ticks]])
         bottom = floor - (top - floor) * (0.24 if alone else 0.04)
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
         marks = []

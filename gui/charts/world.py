@@ -53,9 +53,10 @@ def _shapes(view: QRectF, pixel: float) -> list[QPolygonF]:
         ring = ring[:: min(1 + int(pixel / 0.012), 1 + len(ring) // 12)]
         if (bounds[index, :2] < low).any() or (bounds[index, 2:] > high).any():
             ring = ring.clip(low, high)
+            ring = ring[np.r_[True, (ring[1:] != ring[:-1]).any(axis=1)]]
             # A corner in a straight run along the view's edge is not needed.
             straight = (ring[:-2] == ring[1:-1]) & (ring[1:-1] == ring[2:])
-            ring = ring[np.r_[True, ~straight.any(axis=1), True]]
+            ring = np.delete(ring, 1 + np.flatnonzero(straight.any(axis=1)), axis=0)
         shapes.append(polygon(ring))
     return shapes
 

@@ -18,7 +18,7 @@ from gui.queries.timeline import Period
 from gui.state import State
 from gui.widgets.basics import Choice, button, columns, icon_button, with_menu
 from gui.widgets.cards import Card
-from gui.widgets.cells import Column, Number, Positive, Rating
+from gui.widgets.cells import RATING, Column, Number, Positive
 from gui.widgets.exports import chart_card, offer_export, report_button
 from gui.widgets.table import Table
 from gui.wording import count_of, kind_name
@@ -28,7 +28,7 @@ _COLUMNS = (
     Column("area", "Area"),
     Number("places", "Places", 64),
     Number("reviews", "Reviews", 78, link=True),
-    Rating("rating", "Rating", 64),
+    RATING,
     Positive("share", "Positive", 120),
 )
 _UNDATED = "There are no dated reviews to chart."

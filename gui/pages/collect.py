@@ -18,7 +18,7 @@ from gui.widgets.dialog import confirm
 from gui.widgets.exports import chart_card
 from gui.widgets.sources import FileCard, LinkCard
 from gui.widgets.table import Table
-from gui.wording import count_of, day, source_name
+from gui.wording import count_of, day, source_name, without_commands
 from gui.work.answering import Query, Reading
 from gui.work.job import Job
 from gui.work.watched_folder import WatchedFolder
@@ -37,7 +37,11 @@ _IMPORTS = (
     Number("known_reviews", "Known", 70),
     Number("rejected", "Left out", 74),
 )
-_REJECTED = (Column("file", "File", 160), Number("line", "Line", 64), Column("reason", "Why"))
+_REJECTED = (
+    Column("file", "File", 160),
+    Number("line", "Line", 64),
+    Column("reason", "Why", write=without_commands),
+)
 _DOUBLES = (
     Column("name", "Place"),
     Column("source", "Source", 104, source_name),
@@ -83,7 +87,7 @@ class JobView(QFrame):
 
 
 class CollectPage(Page):
-    filtered = False
+    unfiltered = ""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Collect")
@@ -107,6 +111,7 @@ class CollectPage(Page):
         self.imports = Table("History", _IMPORTS, "run_id")
         self.rejected = Table("Rows left out", _REJECTED, "id")
         self.doubles = Table("Same place twice", _DOUBLES, "id")
+        self.doubles.opened.connect(state.open_place)
         self.fetch = button("Fetch what is missing", self._fetch_gaps)
         self.undo = button("Undo…", self._undo)
         self.merge = button("Merge", lambda: self._settle("Merging", "merge_places"))

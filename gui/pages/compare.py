@@ -12,7 +12,7 @@ from gui.queries.timeline import Period
 from gui.state import State
 from gui.widgets.basics import Choice, button, columns, field
 from gui.widgets.cards import Card, Notice
-from gui.widgets.cells import Column, Difference, Number, Positive, Rating, Trend
+from gui.widgets.cells import RATING, Column, Difference, Number, Positive, Trend
 from gui.widgets.dialog import confirm
 from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.place_picker import PlacePicker
@@ -33,9 +33,9 @@ _ASPECTS = (
 _PLACES = (
     Column("name", "Place"),
     Column("city", "City", 140),
-    Number("rank", "Rank", 64),
+    Number("rank", "Rank", 64, about="Among all places of its kind, without the filters."),
     Number("reviews", "Reviews", 84, link=True),
-    Rating("rating", "Rating", 72),
+    RATING,
     Positive("share", "Positive", 160),
     Trend("trend", "Trend", 110),
 )
@@ -92,9 +92,7 @@ class ComparePage(Page):
         self.state.place_id = contest.facts["place_id"]
         rivals = len(contest.places) - 1
         self.title.setText(contest.facts["name"])
-        which = (
-            f"in {contest.set_name}" if contest.set_name else "suggested by kind, city and class"
-        )
+        which = f"in {contest.set_name}" if contest.set_name else "that Guestlens suggests"
         self.subtitle.setText(f"Against {count_of(rivals, 'competitor')} {which}")
         self.sets.offer([("", "Suggested"), *((name, name) for name in contest.sets)])
         self.sets.choose(contest.set_name or "")

@@ -16,8 +16,8 @@ from gui.work.loader import Loader
 class Page(QScrollArea):
     """A page says what to read in `reading`, and shows what was read in `present`."""
 
-    filtered = True
-    """Whether the filter bar applies."""
+    unfiltered: str | None = None
+    """On a page without the filter bar, what to say in its place."""
 
     def __init__(self, state: State, title: str = "") -> None:
         super().__init__(widgetResizable=True)

@@ -61,13 +61,15 @@ class PlacePage(Page):
         useful_card.tools.addWidget(self.all_reviews)
         answer_card = Card("Newest negative reviews without a reply", (self.to_answer, 1))
         answer_card.tools.addWidget(self.all_to_answer)
-        beside_aspects = column((view.aspect_card, 1), view.travellers_card, gap=12)
+        beside_aspects = column((view.aspect_card, 1), view.quotes_card, gap=12)
+        self._changes = holding(columns((self.advice.changes_card, 1), (view.travellers_card, 1)))
         self.lay_out(
             self.notes,
             row(view.positive, view.rating, view.reviews, self.rank, view.answered, gap=12),
             columns((view.chart_card, 1), (self.advice.fixes_card, 1)),
+            columns((view.strengths_card, 1), (view.weaknesses_card, 1)),
             columns((view.aspects_card, 1), (holding(beside_aspects), 1)),
-            columns((view.extremes_card, 1), (self.advice.changes_card, 1)),
+            self._changes,
             columns((useful_card, 1), (answer_card, 1)),
             self.remarks,
             None,
@@ -81,7 +83,7 @@ class PlacePage(Page):
         facts, summary = place.facts, place.summary
         self._scope, self._kind = summary.scope, facts["kind"]
         self.section = listing_of(self._kind)
-        self.remarks.setText("\n".join(self.state.contents.notes()))
+        self.remarks.setText("\n".join(self.state.contents.caveats))
         self.state.place_id = facts["place_id"]
         self.more.menu().actions()[1].setVisible(len(facts["sources"]) > 1)
         self.title.setText(facts["name"])
@@ -89,10 +91,14 @@ class PlacePage(Page):
         self.notes.say(_caveat(summary.reviews))
         yield from self.view.present(summary)
         self.advice.present(place)
-        self.rank.present(rank_figure(facts))
+        self.rank.present(rank_figure(facts, summary.scope))
+        self._changes.setVisible(bool(place.changes or summary.travellers))
         self.read(self._voices, Query(voices, summary.scope, self.target), self._present_voices)
 
-    def _present_voices(self, place: Voices) -> None:
+    def _present_voices(self, place: Voices) -> Iterator[None]:
+        self.view.quote(place.quotes)
+        self.advice.quote(place.quotes)
+        yield
         self.useful.present(place.useful, "There are no reviews to show.")
         self.to_answer.present(place.to_answer.reviews, "No negative review waits for a reply.")
         self.all_to_answer.setText(f"See all {place.to_answer.total:,}")

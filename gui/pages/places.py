@@ -10,7 +10,7 @@ from gui.queries.search import matches
 from gui.state import State
 from gui.widgets.basics import Choice, Line, field, row
 from gui.widgets.cards import Card
-from gui.widgets.cells import Column, Number, Positive, Rating, Trend
+from gui.widgets.cells import RATING, Column, Number, Positive, Trend
 from gui.widgets.exports import offer_export
 from gui.widgets.table import Table
 from gui.wording import count_of, kind_name, source_name
@@ -25,7 +25,7 @@ _COLUMNS = (
     Column("price_band", "Price", 80),
     Column("source", "Source", 104, source_name),
     Number("reviews", "Reviews", 84, link=True),
-    Rating("rating", "Rating", 72),
+    RATING,
     Positive("share", "Positive", 140),
     Trend("trend", "Trend", 96),
 )
@@ -77,8 +77,8 @@ class PlacesPage(Page):
 
     def present(self, places: list[Row]) -> None:
         self._places = places
-        self.notes.setText(" ".join(self.state.contents.notes()))
-        self.notes.setVisible(bool(self.state.contents.notes()))
+        self.notes.setText(" ".join(self.state.contents.caveats))
+        self.notes.setVisible(bool(self.state.contents.caveats))
         held = {
             key: sorted({value for place in places for value in _values(place, key)})
             for key in (*_FACETS, "source")
@@ -104,7 +104,9 @@ class PlacesPage(Page):
         self.table.present(places, "No place matches. Try fewer words or filters.")
         of_all = f"{len(places):,} of " if len(places) < len(self._places) else ""
         reviews = count_of(sum(place["reviews"] for place in places), "review")
-        self.subtitle.setText(f"{of_all}{count_of(len(self._places), 'place')}, with {reviews}")
+        ranks = ". The ranks are without the filters" if self.state.scope.filtered else ""
+        counted = f"{of_all}{count_of(len(self._places), 'place')}"
+        self.subtitle.setText(f"{counted}, with {reviews}{ranks}")
 
     def _open_first(self) -> None:
         if self.table.rows:

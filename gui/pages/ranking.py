@@ -29,7 +29,9 @@ _COLUMNS = (
     Number("rank", "Rank", 56),
     Column("name", "Name"),
     Number("range", "Likely rank", 108, _likely, about="The rank's 90% interval."),
-    Number("score", "Score", 62, "{:+.2f}".format, about="About how many stars above the average."),
+    Number(
+        "score", "Score", 62, "{:+z.2f}".format, about="About how many stars above the average."
+    ),
     Number("star_rank", "By stars", 70, about="Its rank by mean rating alone."),
     Number("reviews", "Reviews", 70, link=True),
 )
@@ -44,7 +46,7 @@ _FACETS = {"city": "All cities", "price_band": "All prices", "cuisine": "All cui
 class RankingPage(Page):
     """Its target is a place to point out, as its kind and id."""
 
-    filtered = False
+    unfiltered = "The ranking rests on all the reviews, so the filters do not apply here."
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Ranking")
@@ -168,7 +170,7 @@ class RankingPage(Page):
         self.sets.setVisible(bool(choices.sets))
         self.weights.offer(choices.topics)
         counted = count_of(len(found.places), self.kind.value or "place")
-        self.subtitle.setText(f"{counted}, by all their reviews" if found.places else "")
+        self.subtitle.setText(f"{counted}, best first" if found.places else "")
         notes = " ".join(self.state.contents.notes("ranking"))
         self.table.present(found.places, f"A ranking needs two or more analysed places. {notes}")
         if self.views.currentIndex():

@@ -15,7 +15,7 @@ from gui.widgets.basics import Choice, Markup, button, field, label, literal, ro
 from gui.widgets.cards import Card
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.review_text import key_to_marks
-from gui.wording import POLARITIES, TRAVELLERS, count_of, period
+from gui.wording import POLARITIES, TRAVELLERS, count_of, period, shortened
 from gui.work.answering import Query, Reading
 
 _PER_PAGE = 15
@@ -48,7 +48,7 @@ class ReviewsPage(Page):
         self.order = Choice("Order", options=[(order, order) for order in ORDERS])
         self.only = Choice("Only some reviews", "Any review", ((key, key) for key in ONLY))
         for choice in (self.aspect, self.polarity, self.only, self.order):
-            choice.setMaximumWidth(170)
+            choice.setMaximumWidth(190)
             choice.chosen.connect(self.reload)
         self.chips = {
             name: button("", partial(self._drop, name), "chip")
@@ -137,7 +137,7 @@ class ReviewsPage(Page):
             self.read(self._explaining, Query(telling_words, ids), self.list.mark)
         last = self._first + len(found.reviews)
         self.position.setText(f"{self._first + 1:,} to {last:,} of {found.total:,}" if last else "")
-        self._key.setText(key_to_marks(about_aspect=bool(aspect)))
+        self._key.setText(key_to_marks(about_aspect=bool(aspect)) if ids else "")
         self.previous.setEnabled(self._first > 0)
         self.next.setEnabled(last < found.total)
         if self._shown_first != self._first:
@@ -149,7 +149,7 @@ class ReviewsPage(Page):
         self.aspect.offer(sorted(named, key=lambda pair: pair[1]))
 
     def _label(self, chip: QPushButton, text: str) -> None:
-        chip.setText(f"{literal(text[:60])}  ×")
+        chip.setText(f"{literal(shortened(text, 60))}  ×")
         chip.setAccessibleName(f"Remove the filter {text}")
         chip.setVisible(bool(text))
 

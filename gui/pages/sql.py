@@ -31,7 +31,7 @@ order by complaints desc limit 10"""
 
 
 class SqlPage(Page):
-    filtered = False
+    unfiltered = ""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "SQL")

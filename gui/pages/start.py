@@ -11,7 +11,7 @@ from gui.workspaces import WorkspaceMenu, recent_workspaces
 
 
 class StartPage(Page):
-    filtered = False
+    unfiltered = ""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)

@@ -18,7 +18,7 @@ from gui.widgets.dialog import ask_name
 from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.filter_bar import language_name
 from gui.widgets.table import Table
-from gui.wording import SIDES, as_html, count_of, kind_name
+from gui.wording import SIDES, as_html, count_of, kind_name, shortened
 from gui.work.answering import Query, Reading
 
 _COLUMNS = (
@@ -101,7 +101,7 @@ class TopicsPage(Page):
     def _show_story(self, story: Story) -> None:
         self.quotes.setText(
             "".join(
-                f'<p style="margin: 6px 0">“{as_html(each["quote"][:260])}” '
+                f'<p style="margin: 6px 0">“{as_html(shortened(each["quote"], 260))}” '
                 f'<span style="color: {theme.current().muted}">{as_html(each["name"])}</span></p>'
                 for each in story.quotes
             )

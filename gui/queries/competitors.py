@@ -123,4 +123,10 @@ def _aspects(connection: Connection, scope: Scope, place_id: str) -> list[Row]:
                 "position": position,
             }
         )
+    # An aspect that hardly anyone mentions, here or there, has nothing to compare.
+    found = [
+        row
+        for row in found
+        if row["aspect"] == OVERALL or row["own"].value is not None or not row["rivals"].rough
+    ]
     return sorted(found, key=lambda row: (row["aspect"] != OVERALL, -row["own"].count, row["name"]))

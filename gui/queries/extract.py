@@ -40,8 +40,8 @@ _ESSENTIAL = {name: _Part(f"from {name}") for name in _SMALL} | {
         """
         select
             hash(review_id) as key, review_id, reviews.place_id, source, places.kind, review_date,
-            rating_of_5, traveller, review_sentiment.language, polarity, is_corrected,
-            reply is not null as answered, usefulness
+            rating_of_5, rating_scale, traveller, review_sentiment.language, polarity,
+            is_corrected, reply is not null as answered, usefulness
         from reviews
         join (select listing_id, source from listings) using (listing_id)
         join (select place_id, kind from places) as places using (place_id)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gui.queries.scope import Row
+from gui.queries.scope import Row, Scope
 from gui.queries.shares import Change
 from gui.queries.summary import Summary
 from gui.wording import TOO_FEW, count_of, percent
@@ -29,14 +29,14 @@ def headline(summary: Summary) -> dict[str, Figure]:
     return {
         "positive": figure(
             "Positive reviews",
-            None if share.value is None else percent(share.value),
+            None if share.value is None else str(share),
             unknown if share.value is None else f"of {share.count:,} with an opinion",
             summary.share_change,
         ),
         "rating": figure(
             "Guest rating",
-            None if rating is None else f"{rating:.1f} / 5",
-            TOO_FEW if rating is None else "mean, on a scale of 1 to 5",
+            None if rating is None else f"{rating:.1f} / {summary.best_rating}",
+            TOO_FEW if rating is None else "the mean of these reviews",
             summary.rating_change,
         ),
         "reviews": figure(
@@ -55,7 +55,8 @@ def headline(summary: Summary) -> dict[str, Figure]:
     }
 
 
-def rank_figure(place: Row) -> Figure:
+def rank_figure(place: Row, scope: Scope) -> Figure:
     if not place["rank"] or place["ranked"] < 2:
         return Figure("Rank", None, "no others to rank against" if place["rank"] else "not ranked")
-    return Figure("Rank", f"{place['rank']:,}", f"of {count_of(place['ranked'], place['kind'])}")
+    name = "Rank, without the filters" if scope.filtered else "Rank"
+    return Figure(name, f"{place['rank']:,}", f"of {count_of(place['ranked'], place['kind'])}")

@@ -7,7 +7,7 @@ from db.errors import GuestlensError
 from db.workspace import Connection
 from gui.queries.scope import Row, Scope, in_memory, narrow, rows
 from gui.queries.shares import ENOUGH, RATINGS, Share, mean_of, tally
-from gui.wording import capitalised, joined, source_name
+from gui.wording import capitalised, joined, source_name, without_commands
 
 _TREND_POINTS = 8
 _FACTS = """
@@ -30,9 +30,16 @@ class Contents:
     reviews: int = 0
     only_place: str | None = None
 
+    @property
+    def caveats(self) -> list[str]:
+        """The notes that bear on every share, such as a language that could not be read."""
+        return self.notes("cleaning", "sentiment")
+
     def notes(self, *steps: str) -> list[str]:
         """What these steps of the analysis had to say or, with none named, all of them."""
-        return [note for step, note in self.step_notes if step in steps or not steps]
+        return [
+            without_commands(note) for step, note in self.step_notes if step in steps or not steps
+        ]
 
 
 @in_memory

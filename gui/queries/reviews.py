@@ -8,9 +8,13 @@ from gui.queries.scope import Row, Selection, narrow, quoted, rows
 from gui.queries.search import FIELDS, holds, patterns
 
 _TELLING_WORDS, _TELLING_WEIGHT = 24, 0.3
-UNANSWERED = "Without a reply"
+_QUOTES, _CLEAR_OPINION = 6, 3
+UNANSWERED, UNHAPPY = "Without a reply", "Unhappy, unanswered"
 ONLY = {
     UNANSWERED: "not answered",
+    # A guest who gave four stars or more may have found fault, but waits for no apology.
+    UNHAPPY: "not answered and polarity = 'negative'"
+    " and (is_corrected or coalesce(rating_of_5 < 4, true))",
     "With a reply": "answered",
     "At odds with their stars": "review_id in (select review_id from rating_divergence)",
     "Corrected by you": "is_corrected",
@@ -102,6 +106,40 @@ def read_reviews(connection: Connection, review_ids: list[str], selection: Selec
             for match in pattern.finditer(review[field] or "")
         ]
     return sorted(found, key=lambda review: review_ids.index(review["review_id"]))
+
+
+def aspect_quotes(connection: Connection) -> list[Row]:
+    """After `narrow`, a few different praises and complaints of each aspect, the best first."""
+    return rows(
+        connection,
+        f"""
+        with said as (
+            select
+                aspect, mentions.polarity, quote, max(review_date) as day,
+                -- Words that disagree with their review's verdict are often misread.
+                bool_or(seen.polarity = mentions.polarity) as agreed,
+                -- A whole clause tells more than a word or a page.
+                length(quote) between 20 and 160 as whole,
+                max(abs(score)) as strength
+            from aspect_mentions as mentions
+            join seen using (review_id)
+            semi join opinions on opinions.key = seen.key
+                and opinions.aspect = mentions.aspect and opinions.polarity = mentions.polarity
+            where mentions.polarity != 'neutral'
+            group by aspect, mentions.polarity, quote
+        )
+        select
+            aspect, polarity, quote, day,
+            row_number() over (
+                partition by aspect, polarity
+                order by whole desc, agreed desc, strength > {_CLEAR_OPINION} desc,
+                    quote[1] != lower(quote[1]) desc, day desc, strength desc, quote
+            ) as position
+        from said
+        qualify position <= {_QUOTES}
+        order by position, aspect, polarity
+        """,
+    )
 
 
 def telling_words(connection: Connection, review_ids: list[str]) -> dict[str, list[Span]]:

@@ -24,6 +24,10 @@ class Scope:
     place_ids: tuple[str, ...] | None = None
     label: str = ""
 
+    @property
+    def filtered(self) -> bool:
+        return any((self.since, self.until, self.source, self.language, self.traveller))
+
     def at(self, label: str, *place_ids: str) -> "Scope":
         return replace(self, label=label, place_ids=place_ids)
 

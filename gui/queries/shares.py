@@ -3,7 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from gui.wording import TOO_FEW, percent
+
 ENOUGH = 5
+_ENOUGH_FOR_A_PERCENTAGE = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,16 @@ class Share:
         return self.positive / self.count if self.count >= ENOUGH else None
 
     @property
+    def rough(self) -> bool:
+        return self.count < _ENOUGH_FOR_A_PERCENTAGE
+
+    def __str__(self) -> str:
+        """A percentage would make a handful of opinions look surer than they are."""
+        if self.value is not None and self.rough:
+            return f"{self.positive} of {self.count}"
+        return percent(self.value)
+
+    @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval, as the marts give it."""
         n, z = self.count, 1.96
@@ -34,11 +47,12 @@ class Share:
 
 @dataclass(frozen=True)
 class Mean:
-    """Ratings on a scale of 1 to 5, from their count, their sum and the sum of their squares."""
+    """From the count, sum and sum of squares of ratings out of 5. It is given out of `best`."""
 
     count: int = 0
     total: float = 0
     squares: float = 0
+    best: int = 5
 
     def __add__(self, other: "Mean") -> "Mean":
         return Mean(
@@ -47,7 +61,10 @@ class Mean:
 
     @property
     def value(self) -> float | None:
-        return self.total / self.count if self.count >= ENOUGH else None
+        return self._scaled(self.total / self.count) if self.count >= ENOUGH else None
+
+    def __str__(self) -> str:
+        return TOO_FEW if self.value is None else f"{self.value:.1f}"
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -55,15 +72,19 @@ class Mean:
         mean = self.total / self.count
         spread = (max(0, self.squares - self.count * mean * mean) + 1) / max(1, self.count - 1)
         half = 1.96 * math.sqrt(spread / self.count)
-        return max(1, mean - half), min(5, mean + half)
+        return self._scaled(max(1, mean - half)), self._scaled(min(5, mean + half))
+
+    def _scaled(self, rating: float) -> float:
+        return 1 + (rating - 1) * (self.best - 1) / 4
 
 
 RATINGS = "[count(rating_of_5), sum(rating_of_5), sum(rating_of_5 * rating_of_5)]"
 """SQL for the three figures of a `Mean`, as one list."""
 
 
-def mean_of(figures: list[float] | None) -> Mean:
-    return Mean(int(figures[0]), *figures[1:]) if figures and figures[0] else Mean()
+def mean_of(figures: list[float] | None, best: int = 5) -> Mean:
+    count, total, squares = figures if figures and figures[0] else (0, 0, 0)
+    return Mean(int(count), total, squares, best)
 
 
 @dataclass(frozen=True)
@@ -73,6 +94,7 @@ class Change:
     amount: float
     unit: str
     clear: bool
+    between: str = ""
 
     def __str__(self) -> str:
         digits = 1 if self.unit == "" else 0
@@ -91,7 +113,7 @@ def difference(one: Share | Mean, other: Share | Mean) -> Change | None:
     near, far = (0, 1) if amount > 0 else (1, 0)
     doubt = math.hypot(one.value - one.interval[near], other.value - other.interval[far])
     scale, unit = (100, " pts") if isinstance(one, Share) else (1, "")
-    return Change(scale * amount, unit, abs(amount) > doubt)
+    return Change(scale * amount, unit, abs(amount) > doubt, f"{one} against {other}")
 
 
 def tally(condition: str = "true") -> str:

@@ -32,6 +32,8 @@ class Summary:
     answered: int
     share: Share
     share_change: Change | None
+    best_rating: int
+    """Ratings are out of 10 where all were given so, and otherwise out of 5."""
     rating: float | None
     rating_change: Change | None
     reviews_change: Change | None
@@ -48,11 +50,12 @@ class Summary:
             for row in self.aspects
             if row["change"] and row["change"].clear and row["change"].amount < 0
         ]
-        for row in (*falling, *self.extremes()[1]):
+        weak = self.extremes()[1]
+        for row in (*falling, *weak):
             periods = self.aspect_timelines.get(row["aspect"], [])
             if sum(period.estimate.value is not None for period in periods) > 2:
                 return row["aspect"]
-        return self.aspects[0]["aspect"]
+        return (weak or self.aspects)[0]["aspect"]
 
     def extremes(self, most: int = 3) -> tuple[list[Row], list[Row]]:
         """Strengths and weaknesses: the aspects most surely above and below the general run."""
@@ -61,8 +64,8 @@ class Summary:
         if not named:
             return [], []
         usual = sum(row["praise"] for row in named) / sum(row["share"].count for row in named)
-        strong = [row for row in named if row["share"].value >= max(usual, 0.5)]
-        weak = [row for row in named if row not in strong]
+        strong = [row for row in named if row["share"].value >= max(usual, 0.6)]
+        weak = [row for row in named if row["share"].value < max(usual, 0.5)]
         strong.sort(key=lambda row: -row["share"].interval[0])
         weak.sort(key=lambda row: row["share"].interval[1])
         return strong[:most], weak[:most]
@@ -72,6 +75,9 @@ def summarise(connection: Connection, scope: Scope) -> Summary:
     narrow(connection, scope)
     gather_opinions(connection)
     compared = _comparison(connection, scope)
+    [(best,)] = connection.execute(
+        "select if(bool_and(rating_scale = 10), 10, 5) from ever where rating_of_5 is not null"
+    ).fetchall()
     [whole] = rows(connection, _totals("seen"))
     [now] = rows(connection, _totals(f"ever where {compared.now}"))
     [before] = rows(connection, _totals(f"ever where {compared.before}"))
@@ -88,14 +94,15 @@ def summarise(connection: Connection, scope: Scope) -> Summary:
         answered=whole["answered"],
         share=Share(*whole["share"]),
         share_change=difference(Share(*now["share"]), Share(*before["share"])),
-        rating=mean_of(whole["ratings"]).value,
-        rating_change=difference(mean_of(now["ratings"]), mean_of(before["ratings"])),
+        best_rating=best,
+        rating=mean_of(whole["ratings"], best).value,
+        rating_change=difference(mean_of(now["ratings"], best), mean_of(before["ratings"], best)),
         reviews_change=growth,
         timeline=timelines(connection, "ever", scope).get("", {}).get("", []),
-        rating_timeline=rating_timeline(connection),
+        rating_timeline=rating_timeline(connection, best),
         aspects=_aspects(connection, scope, compared),
         aspect_timelines={aspect: lines[""] for aspect, lines in by_aspect.items()},
-        travellers=_travellers(connection),
+        travellers=_travellers(connection, best),
     )
 
 
@@ -123,7 +130,7 @@ def _comparison(connection: Connection, scope: Scope) -> Comparison:
     return Comparison(
         between(since, until),
         between(*earlier),
-        "on period before" if scope.since else "in the latest year",
+        "on the period before" if scope.since else "in the latest year",
         f"A change compares {period(since, until)} with {period(*earlier)}. "
         "It is grey where it could be chance.",
     )
@@ -151,7 +158,7 @@ def _aspects(connection: Connection, scope: Scope, compared: Comparison) -> list
     ]
 
 
-def _travellers(connection: Connection) -> list[Row]:
+def _travellers(connection: Connection, best: int) -> list[Row]:
     found = rows(
         connection,
         f"select traveller, count(*) as reviews, {tally()} as share, {RATINGS} as ratings"
@@ -162,7 +169,7 @@ def _travellers(connection: Connection) -> list[Row]:
         | {
             "name": TRAVELLERS[row["traveller"]],
             "share": Share(*row["share"]),
-            "rating": mean_of(row["ratings"]).value,
+            "rating": mean_of(row["ratings"], best).value,
         }
         for row in found
     ]

@@ -58,9 +58,14 @@ def timelines(
     """).fetchall():
         wishes[key].append(_unit(needed, *size))
     # The lines of a chart share the period that suits the middle one.
-    units = {
-        key: sorted(each, key=_DAYS.__getitem__)[len(each) // 2] for key, each in wishes.items()
-    }
+    spans = connection.execute(
+        "select chart, max(review_date) - min(review_date) from dated group by 1"
+    )
+    units = {}
+    for key, span in spans.fetchall():
+        middle = sorted(wishes[key], key=_DAYS.__getitem__)[len(wishes[key]) // 2]
+        legible = next((unit for unit in _DAYS if span / _DAYS[unit] <= _MOST_PERIODS), "year")
+        units[key] = max(middle, legible, key=_DAYS.__getitem__)
     charts: dict[str, Series] = {key: {} for key in units}
     for unit in set(units.values()):
         for key, name, start, end, positive, negative, count in connection.execute(
@@ -78,7 +83,7 @@ def timelines(
     return charts
 
 
-def rating_timeline(connection: Connection) -> list[Period]:
+def rating_timeline(connection: Connection, best: int) -> list[Period]:
     """The mean rating of the reviews in `seen`, period by period."""
     rated = "from seen where review_date is not null and rating_of_5 is not null"
     [(count, *extent)] = connection.execute(f"select count(*), {_EXTENT} {rated}").fetchall()
@@ -88,7 +93,9 @@ def rating_timeline(connection: Connection) -> list[Period]:
     found = connection.execute(
         f"select {_bounds(unit)}, {RATINGS}, count(*) {rated} group by 1 order by start"
     ).fetchall()
-    return [Period(unit, start, end, mean_of(sums), count) for start, end, sums, count in found]
+    return [
+        Period(unit, start, end, mean_of(sums, best), count) for start, end, sums, count in found
+    ]
 
 
 def _bounds(unit: str) -> str:

@@ -8,13 +8,11 @@ from db.errors import GuestlensError
 from db.workspace import Connection
 from gui.queries.districts import assign, stored_districts
 from gui.queries.place import Profile, Voices, profile, voices
-from gui.queries.places import describe, list_places
-from gui.queries.reviews import pick_reviews
-from gui.queries.scope import Row, Scope, Selection
+from gui.queries.places import contents, describe, list_places
+from gui.queries.reviews import aspect_quotes
+from gui.queries.scope import Row, Scope
 from gui.queries.summary import Summary, summarise
 from gui.wording import TRAVELLERS, count_of, day, joined, kind_name, period, source_name
-
-_QUOTES = 3
 
 
 @dataclass(frozen=True)
@@ -65,35 +63,15 @@ def gather_report(connection: Connection, scope: Scope) -> Report:
         TRAVELLERS.get(scope.traveller or ""),
         f"Made on {day(date.today())}",
     )
+    heard = voices(connection, scope, place.facts["place_id"]) if place else None
     return Report(
         title=scope.label,
         subtitle=describe(place.facts) if place else count_of(len(places), scope.kind or "place"),
         conditions=conditions,
         summary=summary,
         place=place,
-        voices=voices(connection, scope, place.facts["place_id"]) if place else None,
+        voices=heard,
         places=places,
-        quotes=_quotes(connection, summary),
-        notes=[
-            note for (note,) in connection.execute("select note from analysis_notes").fetchall()
-        ],
+        quotes=heard.quotes if heard else aspect_quotes(connection),
+        notes=contents(connection).caveats,
     )
-
-
-def _quotes(connection: Connection, summary: Summary) -> list[Row]:
-    """For each strength and weakness, different words from the newest reviews."""
-    quotes = []
-    for aspects, polarity in zip(summary.extremes(), ("positive", "negative"), strict=True):
-        for aspect in aspects:
-            wanted = Selection(summary.scope, aspect["aspect"], polarity)
-            found = pick_reviews(connection, replace(wanted, order="Newest first"), most=12)
-            said = {
-                mention["quote"]: mention | {"name": aspect["name"], "day": review["review_date"]}
-                for review in found.reviews
-                for mention in review["mentions"]
-                if (mention["aspect"], mention["polarity"]) == (wanted.aspect, polarity)
-            }
-            # A whole clause tells more than a word or a page.
-            telling = sorted(said.values(), key=lambda each: not 25 <= len(each["quote"]) <= 200)
-            quotes += telling[:_QUOTES]
-    return quotes

@@ -26,9 +26,9 @@ from gui.queries.timeline import Period
 from gui.reports.content import Report
 from gui.reports.sections import Section, sections
 from gui.widgets.cards import change_colour
-from gui.widgets.cells import RIGHT, Difference
-from gui.widgets.review_text import facts_of, rating_of, words_of
-from gui.wording import as_html, count_of, day, joined
+from gui.widgets.cells import RIGHT, Difference, in_words
+from gui.widgets.review_text import facts_of, quotation, rating_of, words_of
+from gui.wording import as_html, count_of, joined
 
 Pictures = dict[str, QImage]
 _DOTS_PER_INCH, _CHART_WIDTH, _FOOTER, _GAP, _MOST_ROWS = 96, 320, 28, 14, 30
@@ -54,7 +54,7 @@ def as_pdf(report: Report) -> bytes:
     summary, (strong, weak) = report.summary, report.summary.extremes()
     figures = list(headline(summary).values())[:3]
     if report.place:
-        figures.append(rank_figure(report.place.facts))
+        figures.append(rank_figure(report.place.facts, summary.scope))
     undated = _muted(f"Leaves out {count_of(summary.undated, 'undated review')}.")
     courses = [
         f"<h2>{title} over time</h2>{_chart(pictures, periods)}"
@@ -140,9 +140,9 @@ def _aspect_charts(pictures: Pictures, report: Report, aspects: list[Row]) -> st
 
 def _extremes(report: Report, strong: list[Row], weak: list[Row]) -> str:
     cells, colours = [], theme.current()
-    for title, aspects, colour in (
-        ("Strengths", strong, colours.good),
-        ("Weaknesses", weak, colours.bad),
+    for title, aspects, colour, side in (
+        ("Strengths", strong, colours.good, "positive"),
+        ("Weaknesses", weak, colours.bad, "negative"),
     ):
         cell = f"<h2>{title}</h2>" + _muted("Too few opinions to say.") * (not aspects)
         for aspect in aspects:
@@ -150,12 +150,14 @@ def _extremes(report: Report, strong: list[Row], weak: list[Row]) -> str:
             cell += (
                 f'<p style="margin-top: 8px"><b style="color: {colour}">'
                 f"{as_html(aspect['name'])}</b>"
-                f" {share.value:.0%} positive, of {share.count:,} opinions</p>"
+                f" {in_words(share).splitlines()[0]}</p>"
             )
-            said = [each for each in report.quotes if each["aspect"] == aspect["aspect"]]
-            cell += "".join(
-                _muted(f"“{each['quote'][:200]}” ({day(each['day'])})") for each in said[:2]
-            )
+            said = [
+                each
+                for each in report.quotes
+                if (each["aspect"], each["polarity"]) == (aspect["aspect"], side)
+            ]
+            cell += "".join(_muted(quotation(each)) for each in said[:2])
         cells.append(cell)
     line = _side_by_side(cells, 'style="padding-right: 14px"')
     return f'<table width="100%">{line}</table>'

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from gui.queries.scope import Row
 from gui.reports.content import Report
-from gui.widgets.advice import CHANGE_COLUMNS, FIX_COLUMNS, FIX_REMARK
-from gui.widgets.cells import Column, Number, Positive, Rating
+from gui.widgets.advice import CHANGE_COLUMNS, fix_columns
+from gui.widgets.cells import RATING, Column, Number, Positive
 from gui.widgets.summary_view import ASPECT_COLUMNS, TRAVELLER_COLUMNS
 
 _PLACE_COLUMNS = (
     Column("name", "Place"),
     Number("rank", "Rank", 60),
     Number("reviews", "Reviews", 70),
-    Rating("rating", "Rating", 60),
+    RATING,
     Positive("share", "Positive", 120),
 )
 
@@ -28,10 +28,16 @@ class Section:
 
 def sections(report: Report) -> list[Section]:
     summary = report.summary
-    fixes, changes = (report.place.fixes, report.place.changes) if report.place else ([], [])
-    every = [
-        Section("What to fix first", FIX_COLUMNS, fixes, f"{FIX_REMARK}, over all its reviews."),
-        Section("Changes worth a look", CHANGE_COLUMNS, changes),
+    every = []
+    if place := report.place:
+        fixes = place.fixes
+        every += [
+            Section(
+                "What to fix first", fix_columns(fixes), fixes.quoting(report.quotes), fixes.remark
+            ),
+            Section("Changes worth a look", CHANGE_COLUMNS, place.changes),
+        ]
+    every += [
         Section("What guests talk about", ASPECT_COLUMNS, summary.aspects, summary.comparison.long),
         Section("Traveller types", TRAVELLER_COLUMNS, summary.travellers),
         Section("Places", _PLACE_COLUMNS, report.places),

@@ -59,7 +59,7 @@ def as_workbook(report: Report) -> bytes:
     book = _Book(file)
     figures = list(headline(summary).values())
     if report.place:
-        figures.append(rank_figure(report.place.facts))
+        figures.append(rank_figure(report.place.facts, summary.scope))
     lines = [
         (report.subtitle, None, report.conditions),
         *(
@@ -86,11 +86,14 @@ def as_workbook(report: Report) -> bytes:
         book.sheet("Over time", tabulate({"All reviews": summary.timeline} | series), _SHARES)
         first.insert_chart(len(lines) + 2, 0, _chart(book.book, len(summary.timeline)))
     if summary.rating_timeline:
-        book.sheet("Rating over time", tabulate({"Rating out of 5": summary.rating_timeline}))
+        book.sheet(
+            "Rating over time",
+            tabulate({f"Rating out of {summary.best_rating}": summary.rating_timeline}),
+        )
     keys = {"Aspect": "name", "Opinion": "polarity", "Date": "day", "Quote": "quote"}
-    book.sheet(
-        "Quotes", {title: [each[key] for each in report.quotes] for title, key in keys.items()}
-    )
+    quotes = [each | {"name": aspect_label(each["aspect"])} for each in report.quotes]
+    quotes.sort(key=lambda each: (each["name"], each["polarity"]))
+    book.sheet("Quotes", {title: [each[key] for each in quotes] for title, key in keys.items()})
     if report.voices:
         keys = {"Date": "review_date", "Rating": "rating", "Out of": "rating_scale"}
         keys |= {name.capitalize(): name for name in FIELDS}

@@ -65,7 +65,7 @@ class Tile(QFrame):
     def __init__(self, action: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("tile")
-        self.name = label(role="muted")
+        self.name = Line(role="muted")
         self.figure = Line("", "figure")
         self.change = label()
         self.remark = Line("", "muted")

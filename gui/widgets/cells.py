@@ -67,10 +67,19 @@ class Number(Column):
 @dataclass(frozen=True)
 class Rating(Number):
     write: Callable[[Any], str] = "{:.1f}".format
-    about: str = "The guests' mean rating, moved to a scale of 1 to 5 whatever the source's scale."
+
+    align = Qt.AlignmentFlag.AlignCenter
 
     def tip(self, value: Any) -> str:
         return "Too few ratings to say" if value is None else ""
+
+
+RATING = Rating(
+    "rating",
+    "Rating / 5",
+    88,
+    about="The guests' mean rating, out of 5 whatever the source's scale.",
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +95,8 @@ class Difference(Number):
     def tip(self, value: Change | None) -> str:
         if value is None:
             return "Too few to say"
-        return "More than chance" if value.clear else "Could be chance"
+        verdict = "More than chance" if value.clear else "Could be chance"
+        return f"{value.between}\n{verdict}".strip()
 
 
 @dataclass(frozen=True)
@@ -105,16 +115,14 @@ class Tick(Column):
 
 def in_words(estimate: Share | Mean, counted: str = "opinion", measured: str = "positive") -> str:
     """An estimate, what it rests on, and its likely range."""
-    rated = isinstance(estimate, Mean)
-    basis = count_of(estimate.count, "rating" if rated else counted)
+    if isinstance(estimate, Mean):
+        basis, figure = count_of(estimate.count, "rating"), f"{estimate} out of {estimate.best}"
+    else:
+        basis, figure = count_of(estimate.count, counted), f"{percent(estimate.value)} {measured}"
     if estimate.value is None:
         return f"{basis}: {TOO_FEW}"
-    value, low, high = (
-        f"{each:.1f}" if rated else percent(each) for each in (estimate.value, *estimate.interval)
-    )
-    return (
-        f"{value} {'out of 5' if rated else measured}, of {basis}\nLikely between {low} and {high}"
-    )
+    write = "{:.1f}".format if isinstance(estimate, Mean) else percent
+    return f"{figure}, of {basis}\nLikely between {' and '.join(map(write, estimate.interval))}"
 
 
 @dataclass(frozen=True)
@@ -124,7 +132,7 @@ class Positive(Column):
     about: str = "Of the opinions that are positive or negative, the share that is positive."
 
     def text(self, value: Share | None) -> str:
-        return percent(value.value) if value and value.count else "–"
+        return str(value) if value and value.count else "–"
 
     def tip(self, value: Share | None) -> str:
         return in_words(value or Share())
@@ -136,13 +144,15 @@ class Positive(Column):
         super().paint(painter, box, value)
         if (share := self.plain(value)) is None:
             return
-        indent = painter.fontMetrics().horizontalAdvance("100% ") + 2
+        indent = painter.fontMetrics().horizontalAdvance("8 of 8 ") + 2
         bar = QRectF(box.left() + indent, box.center().y() - 3, box.width() - indent, 6)
         painter.setPen(Qt.PenStyle.NoPen)
+        painter.setOpacity(0.45 if value and value.rough else 1)
         painter.setBrush(theme.faded(theme.current().bad, 0.55))
         painter.drawRoundedRect(bar, 3, 3)
         painter.setBrush(QColor(theme.current().good))
         painter.drawRoundedRect(bar.adjusted(0, 0, -(1 - share) * bar.width(), 0), 3, 3)
+        painter.setOpacity(1)
 
 
 @dataclass(frozen=True)
@@ -150,7 +160,7 @@ class Effect(Column):
     """A signed amount with a bar. Its value is the amount, and the bar's length from -1 to 1."""
 
     def text(self, value: tuple[float, float]) -> str:
-        return f"{value[0]:+.3f}"
+        return f"{value[0]:+z.3f}"
 
     def plain(self, value: tuple[float, float]) -> float:
         return value[0]

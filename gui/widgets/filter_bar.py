@@ -54,6 +54,8 @@ class FilterBar(QWidget):
         self.source.offer((source, source_name(source)) for source in held.sources)
         self.language.offer((code, language_name(code)) for code in held.languages)
         self.traveller.offer((kind, TRAVELLERS[kind]) for kind in held.travellers)
+        for choice, fewest in ((self.source, 2), (self.language, 2), (self.traveller, 1)):
+            choice.setVisible(choice.count() > fewest or choice.value is not None)
         self._apply()
 
     def remembered(self) -> dict[str, str | None]:

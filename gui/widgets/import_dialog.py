@@ -1,11 +1,13 @@
 """The preview of an import, where the user can correct what each column was taken for."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QTabWidget, QWidget
 
 from gui.state import State
 from gui.widgets.basics import Choice, Line, column, field, holding, label, row
@@ -13,7 +15,7 @@ from gui.widgets.cards import Card, Notice
 from gui.widgets.cells import Column, Number
 from gui.widgets.dialog import Dialog
 from gui.widgets.table import Table
-from gui.wording import as_words, count_of, day
+from gui.wording import as_words, count_of, day, without_commands
 from gui.work.job import Job
 from gui.work.previews import Preview
 
@@ -34,6 +36,7 @@ _ADVICE = {
     "columns": "Say below what the columns hold.",
 }
 _NARROW = {
+    "reason": Column("reason", _NAMES["reason"], write=partial(without_commands, advice=False)),
     "review_date": Column("review_date", _NAMES["review_date"], 100, day),
     "rating": Number("rating", "Rating", 64, "{:g}".format),
     "rating_scale": Number("rating_scale", _NAMES["rating_scale"], 64),
@@ -48,9 +51,18 @@ class ImportDialog(Dialog):
     def __init__(self, parent: QWidget, state: State, paths: list[Path]) -> None:
         what = paths[0].name if len(paths) == 1 else count_of(len(paths), "file")
         super().__init__(parent, f"Import {what}", "Import")
-        self._state, self._paths = state, paths
+        self._state, self._path = state, paths[0]
+        self._files = [] if len(paths) > 1 or paths[0].is_dir() else paths
         self._job: Job | None = None
-        self._corrections: dict[str, str] = {}
+        self._answers: dict[Path, dict[str, Any]] = {}
+        self._corrections: dict[Path, dict[str, str]] = defaultdict(dict)
+        self.file = Choice("The file to preview")
+        self.file.setMaximumWidth(420)
+        self.file.chosen.connect(self._turn)
+        self.alike = QCheckBox("Use the choices below for all the files")
+        self.alike.setChecked(True)
+        self._several = holding(row(label("Preview of", "muted"), self.file, None, self.alike))
+        self._several.hide()
         self.fields: dict[str, Choice] = {}
         self.place = field("Place", "Name of the place, if the file does not say")
         self.kind = Choice(
@@ -73,6 +85,7 @@ class ImportDialog(Dialog):
         self.tabs.addTab(self._columns, "Columns")
         self.tabs.addTab(self.rows, "First rows, as they will be stored")
         self.add(
+            self._several,
             row((self.place, 1), self.kind, self.dates, self.scale),
             self.question,
             (Card("", (self.tabs, 1)), 1),
@@ -81,17 +94,42 @@ class ImportDialog(Dialog):
         self.resize(920, 620)
         self.finished.connect(self._stop)
         self.confirm.setEnabled(False)
-        self._ask()
+        if self._files:
+            self._ask()
+        else:
+            self._start(self._offer, "list_files", paths)
         self.then(self._import)
 
-    def _options(self) -> dict[str, Any]:
-        return {
+    def _offer(self, files: list[Path]) -> None:
+        self._files, self._path = files, files[0]
+        self.file.offer(
+            (path, f"{path.name} ({n:,} of {len(files):,})") for n, path in enumerate(files, 1)
+        )
+        self._several.setVisible(len(files) > 1)
+        self._ask()
+
+    def _turn(self) -> None:
+        self._answers[self._path] = self._options(self._path)
+        self._path = self.file.value
+        if not self.alike.isChecked():
+            given = self._answers.get(self._path, {})
+            self.place.setText(given.get("place") or "")
+            for name in ("kind", "dates", "scale"):
+                getattr(self, name).choose(given.get(name))
+        self.fields = {}
+        self._columns.setWidget(QWidget())
+        self._ask()
+
+    def _options(self, path: Path) -> dict[str, Any]:
+        shown = {
             "place": self.place.text().strip() or None,
             "kind": self.kind.value,
             "dates": self.dates.value,
             "scale": self.scale.value,
-            "columns": dict(self._corrections),
         }
+        is_shown = self.alike.isChecked() or path == self._path
+        given = shown if is_shown else self._answers.get(path, {})
+        return given | {"columns": dict(self._corrections[path])}
 
     def _stop(self) -> None:
         self._typing.stop()
@@ -99,29 +137,30 @@ class ImportDialog(Dialog):
             self._job.cancel()
 
     def _ask(self) -> None:
+        if self._files:
+            self._start(self._present, "preview", self._path, self._options(self._path))
+
+    def _start(self, done: Callable[[Any], None], task: str, *arguments: Any) -> None:
         self._stop()
         self.confirm.setEnabled(False)
         self.remarks.setText("Reading the file…")
-        self._job = self._state.start(
-            "Preview", "preview", self._paths, self._options(), grace=0, quiet=True
-        )
-        self._job.succeeded.connect(self._present)
+        self._job = self._state.start("Preview", task, *arguments, grace=0, quiet=True)
+        self._job.succeeded.connect(done)
         self._job.failed.connect(self._fail)
 
     def _fail(self, sentence: str) -> None:
         self.question.say(sentence)
         self.remarks.clear()
         # One unreadable file need not hold up the others.
-        self.confirm.setEnabled(len(self._paths) > 1 or self._paths[0].is_dir())
+        self.confirm.setEnabled(len(self._files) > 1)
 
     def _present(self, preview: Preview) -> None:
         self.question.say(preview.question and f"{preview.question} {_ADVICE[preview.option]}")
-        self.confirm.setEnabled(not preview.question or len(preview.files) > 1)
+        self.confirm.setEnabled(not preview.question or len(self._files) > 1)
         if preview.option == "place":
             self.place.setFocus()
-        others = f"This is {preview.name}, the first of {len(preview.files):,} files."
         self.remarks.setText(
-            " ".join([others] * (len(preview.files) > 1) + preview.notes[:4])
+            " ".join(preview.notes[:4])
             or "Corrections are remembered for files with the same columns."
         )
         names = [name for name in (preview.rows[0] if preview.rows else ()) if name != "row"]
@@ -162,11 +201,11 @@ class ImportDialog(Dialog):
     def _correct(self, header: str) -> None:
         name = self.fields[header].value or "ignore"
         # A field comes from one column, so the latest choice takes it from any other.
-        kept = {
-            key: each for key, each in self._corrections.items() if each != name or each == "ignore"
-        }
-        self._corrections = kept | {header: name}
+        earlier = self._corrections[self._path].items()
+        kept = {key: each for key, each in earlier if each != name or each == "ignore"}
+        self._corrections[self._path] = kept | {header: name}
         self._ask()
 
     def _import(self) -> None:
-        self._state.collect("Import", "import_paths", self._paths, self._options())
+        files = {path: self._options(path) for path in self._files}
+        self._state.collect("Import", "import_paths", files)

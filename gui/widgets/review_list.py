@@ -66,7 +66,7 @@ class ReviewView(QFrame):
         verdict = POLARITIES.get(polarity, "Not analysed yet") + corrected
         self.polarity.setText(f'<span style="color: {_polarity_colour(polarity)}">{verdict}</span>')
         self.correct.setVisible(review["polarity"] is not None)
-        self.facts.setText(facts_of(review))
+        self.facts.setText(facts_of(review, reason=self._with_place))
         name = self.fontMetrics().elidedText(review["place_name"], Qt.TextElideMode.ElideRight, 240)
         self.place.setText(literal(name))
         self.place.setVisible(self._with_place)

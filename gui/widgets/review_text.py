@@ -7,7 +7,7 @@ from itertools import pairwise
 from gui import theme
 from gui.queries.reviews import Span
 from gui.queries.scope import Row
-from gui.wording import TRAVELLERS, capitalised, count_of, day, joined
+from gui.wording import TRAVELLERS, capitalised, count_of, day, joined, shortened
 
 _PREFIXES = {
     "title": "",
@@ -24,15 +24,21 @@ def rating_of(review: Row) -> str:
     return "" if rating is None else f"{rating:g}" + (f"/{scale}" if scale else "")
 
 
-def facts_of(review: Row) -> str:
+def facts_of(review: Row, *, reason: bool = False) -> str:
     votes = review["helpful_votes"]
     return joined(
         day(review["review_date"]),
         TRAVELLERS.get(review["traveller"]),
         review["room_type"],
         votes and count_of(votes, "helpful vote"),
-        review["reason"] and capitalised(review["reason"]),
+        reason and review["reason"] and capitalised(review["reason"]),
     )
+
+
+def quotation(quote: Row) -> str:
+    """A clause of a review, as plain text, with its day."""
+    words = shortened(quote["quote"], 200)
+    return f"“{words}”" + (f" ({day(quote['day'])})" if quote["day"] else "")
 
 
 def words_of(review: Row, room: int | None) -> tuple[str, bool]:

@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 from pathlib import Path
 
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog
 
-from gui.state import State
+from gui.state import State, preferences
 from gui.widgets.basics import Choice, button, field, label, row
 from gui.widgets.cards import Card
 from gui.widgets.import_dialog import ImportDialog
@@ -24,8 +25,13 @@ class FileCard(Card):
         self.add(label(text, "muted", wrap=True), None, self.buttons)
 
     def _choose(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileNames(self, "Files of reviews")
+        downloads = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DownloadLocation
+        )
+        folder = str(preferences().value("import_folder", downloads))
+        chosen, _ = QFileDialog.getOpenFileNames(self, "Files of reviews", folder)
         if chosen:
+            preferences().setValue("import_folder", str(Path(chosen[0]).parent))
             ImportDialog(self.window(), self._state, [Path(each) for each in chosen])
 
 

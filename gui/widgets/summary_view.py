@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from analysis.aspects.lexicon import aspect_label
+from gui import theme
 from gui.charts.timeline import TimeChart
 from gui.queries.headline import headline
 from gui.queries.reviews import UNANSWERED
@@ -12,24 +13,29 @@ from gui.queries.scope import Row, Selection
 from gui.queries.summary import Summary
 from gui.queries.timeline import Period
 from gui.state import State
-from gui.widgets.basics import Choice, label
+from gui.widgets.basics import Choice, Markup, button
 from gui.widgets.cards import Card, Tile
 from gui.widgets.cells import Column, Difference, Number, Positive, Rating
 from gui.widgets.exports import chart_card, offer_export
+from gui.widgets.review_text import quotation
 from gui.widgets.table import Table
 from gui.wording import as_html, count_of
 
+_CHANGE = (
+    "The latest twelve months against the twelve before or, if you chose dates, those dates "
+    "against as many days before them."
+)
 ASPECT_COLUMNS = (
     Column("name", "Aspect"),
-    Positive("share", "Positive", 130),
-    Difference("change", "Change", 86),
-    Number("praise", "Praise", 94, link=True),
+    Positive("share", "Positive", 124),
+    Difference("change", "Latest change", 108, about=_CHANGE),
+    Number("praise", "Praise", 64, link=True),
     Number("complaints", "Complaints", 94, link=True),
 )
 TRAVELLER_COLUMNS = (
     Column("name", "Traveller type"),
     Number("reviews", "Reviews", 80),
-    Rating("rating", "Rating", 70),
+    Rating("rating", "Rating", 80),
     Positive("share", "Positive", 140),
 )
 _OVER_TIME = (
@@ -65,12 +71,7 @@ class SummaryView:
         self.strengths, self.weaknesses = (
             Table(
                 title,
-                (
-                    Column("name", title),
-                    Positive("share", "Positive", 120),
-                    ASPECT_COLUMNS[2],
-                    counted,
-                ),
+                (*ASPECT_COLUMNS[:3], counted),
                 "aspect",
                 fit=True,
                 opens=True,
@@ -79,10 +80,8 @@ class SummaryView:
         )
         self.strengths.opened.connect(lambda row: self._open_aspect(row, "praise"))
         self.weaknesses.opened.connect(lambda row: self._open_aspect(row, "complaints"))
-        self._no_extremes = label("Too few opinions on any one aspect to say.", "muted", wrap=True)
-        self.extremes_card = Card(
-            "Strengths and weaknesses", self._no_extremes, self.strengths, self.weaknesses, None
-        )
+        self.strengths_card = Card("Strengths", self.strengths, None)
+        self.weaknesses_card = Card("Weaknesses", self.weaknesses, None)
 
         self.aspects = Table("Aspects", ASPECT_COLUMNS, "aspect", fit=True)
         self.aspects.opened.connect(self._open_aspect)
@@ -100,6 +99,12 @@ class SummaryView:
             state, "Aspects over time", self.aspect_chart, about=_OVER_TIME
         )
 
+        self._quotes: list[Row] = []
+        self.quotes = Markup()
+        self.quotes_card = Card("In guests' words", self.quotes, None)
+        self.all_quotes = button("Read the reviews", self._open_chosen_aspect, "link")
+        self.quotes_card.tools.addWidget(self.all_quotes)
+
         self.travellers = Table(
             "Traveller types", TRAVELLER_COLUMNS, "traveller", fit=True, opens=True
         )
@@ -108,6 +113,8 @@ class SummaryView:
 
     def present(self, summary: Summary) -> Iterator[None]:
         moved = self.summary is None or self.summary.scope.place_ids != summary.scope.place_ids
+        if self.summary and self.summary.scope != summary.scope:
+            self._quotes = []
         self.summary = summary
         self._present_tiles(summary)
         if moved:
@@ -120,16 +127,33 @@ class SummaryView:
         self._draw_course()
         yield
         for table, rows in zip((self.strengths, self.weaknesses), summary.extremes(), strict=True):
-            table.present(rows)
-            table.setVisible(bool(rows))
-        self._no_extremes.setVisible(not self.strengths.rows and not self.weaknesses.rows)
+            table.present(rows, "No aspect stands out, or there are too few opinions to say.")
         self.aspects.present(summary.aspects, "No opinion on any aspect was found.")
+        for table in (self.strengths, self.weaknesses, self.aspects):
+            table.setColumnHidden(2, not any(row["change"] for row in summary.aspects))
         if summary.aspects and (moved or not self.aspects.current):
             self.aspects.select(summary.most_telling_aspect(), quietly=True)
         yield
         self._draw_aspect(self.aspects.current)
         yield
         self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
+
+    def quote(self, quotes: list[Row]) -> None:
+        """Show what guests said of the chosen aspect."""
+        self._quotes, colours = quotes, theme.current()
+        aspect = (self.aspects.current or {}).get("aspect")
+        said = [each for each in quotes if each["aspect"] == aspect]
+        # In the chart's place, there is room for more.
+        said = said if self.aspect_card.isHidden() else said[:4]
+        signs = {"negative": ("−", colours.bad), "positive": ("+", colours.good)}
+        lines = (
+            f'<tr><td width="16" style="color: {colour}"><b>{sign}</b></td>'
+            f"<td>{as_html(quotation(each))}</td></tr>"
+            for side, (sign, colour) in signs.items()
+            for each in said
+            if each["polarity"] == side
+        )
+        self.quotes.setText(f'<table cellspacing="0" cellpadding="3">{"".join(lines)}</table>')
 
     def _present_tiles(self, summary: Summary) -> None:
         figures = headline(summary)
@@ -172,6 +196,9 @@ class SummaryView:
         self.aspect_card.title.setText(f"{name} over time")
         self.aspect_card.explain(self._chart_hint(periods))
         self.aspect_chart.present({name: periods}, self._why_no_chart("opinions"))
+        self.aspect_card.setVisible(any(each.estimate.value is not None for each in periods))
+        self.quotes_card.title.setText(f"{name} in guests' words")
+        self.quote(self._quotes)
 
     def _open(self, **narrowing: Any) -> None:
         if self.summary:
@@ -180,6 +207,9 @@ class SummaryView:
     def _open_aspect(self, row: Row, key: str) -> None:
         polarity = {"praise": "positive", "complaints": "negative"}.get(key)
         self._open(aspect=row["aspect"], polarity=polarity)
+
+    def _open_chosen_aspect(self) -> None:
+        self._open(aspect=(self.aspects.current or {}).get("aspect"))
 
     def _open_period(self, period: Period, aspect: str | None) -> None:
         assert self.summary

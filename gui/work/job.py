@@ -10,6 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from gui.wording import without_commands
 from gui.work import child
 from gui.work.loader import sentence_for
 
@@ -20,7 +21,6 @@ class Job(QObject):
     `grace` is how many seconds a cancelled job has to stop by itself.
     """
 
-    progressed = Signal(str)
     succeeded = Signal(object)
     failed = Signal(str)
     changed = Signal()
@@ -94,12 +94,12 @@ class Job(QObject):
 
     def _hear(self, kind: str, value: Any) -> None:
         if kind == "progress":
-            self.message = value
-            self.progressed.emit(value)
+            self.message = without_commands(value)
         elif self.status == "stopping":
             self.status, self.message = "stopped", "Stopped"
         elif kind == "done":
-            self.status, self.message = "done", value if isinstance(value, str) else "Finished"
+            self.status = "done"
+            self.message = without_commands(value) if isinstance(value, str) else "Finished"
             self.succeeded.emit(value)
         else:
             self.status, self.message = "failed", sentence_for(value)

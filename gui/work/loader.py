@@ -13,6 +13,7 @@ from platformdirs import user_log_path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from db.errors import GuestlensError, WarehouseBusy
+from gui.wording import without_commands
 from gui.work.reader import Answer
 
 LOG = user_log_path("guestlens", appauthor=False) / "app.log"
@@ -23,7 +24,7 @@ _THREADS = ThreadPoolExecutor(4, "guestlens")
 def sentence_for(error: BaseException) -> str:
     """What to tell the user about a failure. The details of an unforeseen one go to the log."""
     if isinstance(error, GuestlensError):
-        return str(error)
+        return without_commands(str(error))
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename} ({error.strerror}). Choose another file or folder."
     logging.getLogger("guestlens").error("Unforeseen failure", exc_info=error)

@@ -1,14 +1,12 @@
 """How a file would be imported, in plain values that the window can take without Arrow."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from db.workspace import Workspace
+from gui.wording import without_commands
 
-# A sentence that names an option of the command line. The dialog has a control for each.
-_OPTION_ADVICE = re.compile(r"[^.]* --[a-z][^.]*\.")
 _SHOWN = (
     *("place_name", "review_date", "rating", "rating_scale", "title", "text", "liked", "disliked"),
     *("trip_type", "reply", "reason"),
@@ -17,8 +15,6 @@ _SHOWN = (
 
 @dataclass(frozen=True)
 class Preview:
-    files: list[Path]
-    name: str
     fields: list[str]
     columns: list[dict[str, Any]]
     rows: list[dict[str, Any]]
@@ -28,20 +24,17 @@ class Preview:
     """The option that settles the question."""
 
 
-def preview_first(workspace: Workspace, paths: list[Path], options: dict[str, Any]) -> Preview:
-    from etl.importing import FIELDS, Options, files_in, preview
+def preview_file(workspace: Workspace, path: Path, options: dict[str, Any]) -> Preview:
+    from etl.importing import FIELDS, Options, preview
 
-    files = files_in(paths)
-    readings = preview(workspace, files[0], Options(**options))
+    readings = preview(workspace, path, Options(**options))
     reading = next((each for each in readings if each.question), readings[0])
     filled = [name for name in _SHOWN if reading.rows[name].null_count < len(reading.rows)]
     return Preview(
-        files,
-        reading.name,
         list(FIELDS),
         [vars(column) for column in reading.columns],
         [row | {"row": n} for n, row in enumerate(reading.rows.select(filled).to_pylist())],
-        [_OPTION_ADVICE.sub("", note).strip() for note in reading.notes],
+        [without_commands(note, advice=False) for note in reading.notes],
         reading.question.cause if reading.question else "",
         reading.question.option if reading.question else "",
     )

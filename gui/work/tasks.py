@@ -5,6 +5,7 @@ import pkgutil
 import time
 from datetime import date
 from decimal import Decimal
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from db.errors import GuestlensError
 from db.workspace import Workspace
 from gui.queries.scope import Scope
 from gui.work.child import Reporter
-from gui.work.previews import Preview, preview_first
+from gui.work.previews import Preview, preview_file
 
 WAITING = "Waiting for another program to close the warehouse"
 UP_TO_DATE = "Up to date"
@@ -46,25 +47,33 @@ def load_districts(folder: Path, path: Path, progress: Reporter) -> None:
     store_districts(_workspace(folder, progress), read_geojson(path))
 
 
-def preview(
-    folder: Path, paths: list[Path], options: dict[str, Any], progress: Reporter
-) -> Preview:
+def list_files(_folder: Path, paths: list[Path], progress: Reporter) -> list[Path]:
+    from etl.importing import files_in
+
+    progress("Looking for files")
+    return files_in(paths)
+
+
+def preview(folder: Path, path: Path, options: dict[str, Any], progress: Reporter) -> Preview:
     progress("Reading the file")
-    return preview_first(_workspace(folder, progress), paths, options)
+    return preview_file(_workspace(folder, progress), path, options)
 
 
-def import_paths(
-    folder: Path, paths: list[Path], options: dict[str, Any], progress: Reporter
-) -> str:
+def import_paths(folder: Path, files: dict[Path, dict[str, Any]], progress: Reporter) -> str:
+    """Import each file with its options."""
     from etl.importing import Options, import_files
 
-    stored = import_files(_workspace(folder, progress), paths, Options(**options), progress)
-    summaries = []
-    try:
-        for file in stored:
-            summaries.append(file.summary())
-    except GuestlensError as error:
-        raise GuestlensError(_briefly([*str(error).splitlines(), *summaries])) from error
+    # Corrected columns are remembered, so files of the same shape can follow those that have them.
+    ordered = sorted(files, key=lambda path: not files[path].get("columns"))
+    workspace, failures, summaries = _workspace(folder, progress), [], []
+    for options, paths in groupby(ordered, files.__getitem__):
+        try:
+            for file in import_files(workspace, list(paths), Options(**options), progress):
+                summaries.append(file.summary())
+        except GuestlensError as error:
+            failures += str(error).splitlines()
+    if failures:
+        raise GuestlensError(_briefly(failures + summaries))
     return _briefly(summaries)
 
 

@@ -1,5 +1,7 @@
 """A folder whose saved web pages are imported as they appear."""
 
+import time
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -7,15 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gui.state import State
 from gui.work.job import Job
 from gui.work.loader import Loader
+from gui.work.saved_pages import Signatures, signatures
 
-_PAGES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".har")
-Signatures = dict[str, list[int]]
-
-
-def _signatures(folder: Path) -> Signatures:
-    """The size and time of each saved page. A browser's folders of page assets are not entered."""
-    pages = [path for path in folder.iterdir() if path.suffix.lower() in _PAGES and path.is_file()]
-    return {path.name: [path.stat().st_size, path.stat().st_mtime_ns] for path in pages}
+_MILLISECONDS_BETWEEN_LOOKS = 1000
 
 
 class WatchedFolder(QObject):
@@ -28,10 +24,10 @@ class WatchedFolder(QObject):
         self._state = state
         self._previous: Signatures = {}
         self._job: Job | None = None
-        self.trouble = ""
+        self.trouble, self._looked = "", 0.0
         self._loader = Loader(self)
         self._loader.failed.connect(self._note)
-        self._timer = QTimer(self, interval=1000)
+        self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self._look)
         self._timer.start()
 
@@ -53,11 +49,16 @@ class WatchedFolder(QObject):
             self.changed.emit()
 
     def _look(self) -> None:
-        if (folder := self.folder) and not (self._job and self._job.active):
-            self._loader.load(lambda: _signatures(folder), self._import_new, outdates=False)
+        if (folder := self.folder) and self._loader.idle and not (self._job and self._job.active):
+            self._looked = time.monotonic()
+            look = partial(self._state.ask, partial(signatures, folder=folder))
+            self._loader.follow(look, self._import_new)
 
     def _import_new(self, found: Signatures) -> None:
         self._note("")
+        # A folder with very many files is looked through less often.
+        spent = round(1000 * (time.monotonic() - self._looked))
+        self._timer.setInterval(max(_MILLISECONDS_BETWEEN_LOOKS, 10 * spent))
         done, previous, self._previous = (
             self._state.recall("watched_pages", {}),
             self._previous,
@@ -69,6 +70,6 @@ class WatchedFolder(QObject):
             if previous.get(name) == signature != done.get(name)
         }
         if ready and (folder := self.folder) and not (self._job and self._job.active):
-            paths = [folder / name for name in ready]
-            self._job = self._state.start("Saved pages", "import_paths", paths, {}, listed=True)
+            files: dict[Path, dict] = {folder / name: {} for name in ready}
+            self._job = self._state.start("Saved pages", "import_paths", files, listed=True)
             self._job.ended.connect(lambda: self._state.remember("watched_pages", done | ready))

@@ -88,5 +88,5 @@ class EvaluationsTab(QWidget):
     def _run(self) -> None:
         job = self._state.start("Evaluation", "study", METHODS[self.method.value].function)
         self.run.setEnabled(False)
-        job.succeeded.connect(lambda notes: self._state.told.emit(notes, "", None))
+        job.succeeded.connect(lambda notes: self._state.tell(notes and job.message))
         job.ended.connect(lambda: self.run.setEnabled(True))

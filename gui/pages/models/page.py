@@ -14,7 +14,7 @@ from gui.work.answering import Reading
 
 
 class ModelsPage(Page):
-    filtered = False
+    unfiltered = ""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Models")

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QSpinBox, QWidget
 
 from analysis.text.language import SUPPORTED
-from gui.pages.models.words import entries
+from gui.pages.models.words import SAVED, entries
 from gui.queries.settings import Settings, read_settings
 from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, columns, field, label, row
@@ -22,6 +22,7 @@ def _form(fields: dict[str, QWidget]) -> QFormLayout:
     form.setHorizontalSpacing(14)
     for name, widget in fields.items():
         widget.setAccessibleName(name)
+        widget.setFixedWidth(200)
         form.addRow(name, widget)
     return form
 
@@ -42,8 +43,7 @@ class SettingsTab(QWidget):
         self.error = Choice("Mistake to avoid", options=_ERRORS.items())
         self.save_sentiment = button(
             "Save",
-            lambda: self._state.change(
-                "Saving",
+            lambda: self._save(
                 "etl.sentiment.models:change_settings",
                 self.reader.value,
                 self.error.value,
@@ -155,8 +155,12 @@ class SettingsTab(QWidget):
             h_ratio_above=self.ratio.value(),
         )
 
+    def _save(self, function: str, *arguments: object, **options: object) -> None:
+        job = self._state.change("Saving", function, *arguments, **options)
+        job.succeeded.connect(lambda: self._state.tell(SAVED))
+
     def _change_helpfulness(self, **settings: object) -> None:
-        self._state.change("Saving", "etl.helpfulness.settings:change_settings", **settings)
+        self._save("etl.helpfulness.settings:change_settings", **settings)
 
     def _save_ignored(self) -> None:
         before, after = (
@@ -165,6 +169,4 @@ class SettingsTab(QWidget):
         )
         for words, ignored in ((after - before, True), (before - after, False)):
             if words:
-                self._state.change(
-                    "Saving", "etl.topics:ignore_words", sorted(words), ignored=ignored
-                )
+                self._save("etl.topics:ignore_words", sorted(words), ignored=ignored)

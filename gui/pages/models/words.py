@@ -18,6 +18,8 @@ from gui.widgets.table import Table
 from gui.wording import kind_name
 from gui.work.answering import Query, Reading
 
+SAVED = "Saved. The figures follow as soon as the reviews have been analysed again."
+
 
 def entries(text: str) -> set[str]:
     """The words and phrases of a list that is separated by commas or line breaks."""
@@ -107,7 +109,8 @@ class WordsTab(QWidget):
         job = self._state.start(
             "Saving", "edit_words", kind, code, aspect["aspect"], *self._changes()
         )
-        job.ended.connect(self._enable)
+        job.succeeded.connect(lambda: self._state.tell(SAVED))
+        job.failed.connect(self._enable)
         self.save.setEnabled(False)
 
     def _suggest(self) -> None:
