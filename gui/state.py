@@ -131,5 +131,5 @@ class State(QObject):
         self.jobs = [*(each for each in self.jobs if each.active), job]
         if not quiet:
             job.failed.connect(self.failed)
-        job.ended.connect(self.watcher.look)
+        job.ended.connect(self.watcher.hurry)
         self.job_started.emit(job)

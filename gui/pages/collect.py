@@ -191,7 +191,16 @@ class CollectPage(Page):
             self._watched.watch(Path(chosen))
 
     def _fetch_gaps(self) -> None:
-        self.state.collect("Crawl", "crawl", [], {"gaps_only": True})
+        short = [each for each in self.coverage.rows if each["missing"]]
+        missing = count_of(sum(each["missing"] for each in short), "review")
+        urls = [each["url"] for each in short if each["url"]]
+        confirm(
+            self,
+            "Fetch what is missing?",
+            f"Guestlens will ask the sites for {missing} of {count_of(len(short), 'place')}.",
+            "Fetch",
+            lambda: self.state.collect("Crawl", "fetch_missing", urls),
+        )
 
     def _undo(self) -> None:
         if run := self.imports.current:

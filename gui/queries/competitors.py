@@ -11,7 +11,7 @@ from gui.queries.shares import Share, difference, tally
 from gui.queries.timeline import Series, timelines
 
 OVERALL = ""
-_SUGGESTED = 5
+_SUGGESTED, _MANY = 5, 30
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,10 @@ def _suggest(connection: Connection, place_id: str) -> list[str]:
         select other.place_id
         from sized as own
         join sized as other on other.kind = own.kind and other.place_id != own.place_id
-        where own.place_id = ?
+        where own.place_id = $1 and other.place_id not in (
+            select if(place_id = $1, other_place_id, place_id)
+            from doubles where $1 in (place_id, other_place_id)
+        )
         qualify coalesce(other.city = own.city, false)
             or count(*) filter (other.city = own.city) over () = 0
         order by
@@ -127,6 +130,6 @@ def _aspects(connection: Connection, scope: Scope, place_id: str) -> list[Row]:
     found = [
         row
         for row in found
-        if row["aspect"] == OVERALL or row["own"].value is not None or not row["rivals"].rough
+        if row["aspect"] == OVERALL or row["own"].value is not None or row["rivals"].count >= _MANY
     ]
     return sorted(found, key=lambda row: (row["aspect"] != OVERALL, -row["own"].count, row["name"]))

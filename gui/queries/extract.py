@@ -69,7 +69,11 @@ _FURTHER = {
         "select (select revision from results.steps where step = 'topics'),"
         " sum(hash(topic_id, share)) from review_topics",
     ),
-    "coverage": _Part("from place_coverage where stated is not null", "from meta.state"),
+    "coverage": _Part(
+        "select place_coverage.*, url from place_coverage join listings using (listing_id)"
+        " where stated is not null",
+        "from meta.state",
+    ),
     "doubles": _Part(
         "from merge_suggestions",
         "select revision, (select count() from own.distinct_places) from meta.state",

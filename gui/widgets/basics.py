@@ -185,11 +185,15 @@ class Choice(QComboBox):
         self.chosen.emit()
 
     def _mark(self) -> None:
-        is_set = bool(self._anything) and self.currentIndex() > 0
-        if is_set != bool(self.property("set")):
-            self.setProperty("set", is_set)
-            self.style().unpolish(self)
-            self.style().polish(self)
+        restyle(self, "set", bool(self._anything) and self.currentIndex() > 0)
+
+
+def restyle(widget: QWidget, name: str, value: bool) -> None:
+    """Set a property that the style sheet looks at."""
+    if value != bool(widget.property(name)):
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
 
 
 def row(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy
 
 from gui import theme
 from gui.queries.headline import Figure
 from gui.queries.shares import Change
-from gui.widgets.basics import Line, Part, button, column, fill, icon_button, label, row
+from gui.widgets.basics import Line, Part, button, column, fill, icon_button, label, restyle, row
 from gui.wording import as_html, joined
+
+_MILLISECONDS_TO_READ_A_LETTER = 80
 
 
 class Card(QFrame):
@@ -109,6 +111,8 @@ class Notice(QFrame):
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._action: Callable[[], object] | None = None
+        self._expiry = QTimer(self, singleShot=True)
+        self._expiry.timeout.connect(lambda: self.say(""))
         self.remedy = button("", self._act, "link")
         layout = row((self.message, 1), self.remedy)
         layout.setContentsMargins(12, 7, 8, 7)
@@ -122,7 +126,16 @@ class Notice(QFrame):
         self.remedy.setText(remedy)
         self.remedy.setVisible(bool(remedy))
         self._action = action
+        self._expiry.stop()
+        restyle(self, "good", False)
         self.setVisible(bool(text))
+
+    def tell(self, news: str, step: str = "", action: Callable[[], object] | None = None) -> None:
+        """Good news, which goes away by itself unless it offers a next step."""
+        self.say(news, step, action)
+        restyle(self, "good", True)
+        if not step:
+            self._expiry.start(_MILLISECONDS_TO_READ_A_LETTER * max(100, len(news)))
 
     def _act(self) -> None:
         action = self._action

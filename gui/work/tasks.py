@@ -174,6 +174,17 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
     return _briefly([f"Finished: {outcome.summary()}.", *outcome.messages])
 
 
+def fetch_missing(folder: Path, urls: list[str], progress: Reporter) -> str:
+    """Crawl the places that a crawl left incomplete, and those at `urls` that none completed."""
+    from crawler.journal import Journal
+    from crawler.options import CrawlOptions
+
+    trails = Journal(Workspace(folder)).gaps(CrawlOptions().selection)
+    if not (wanted := list(dict.fromkeys([*(trail.url for trail in trails), *urls]))):
+        raise GuestlensError("No link is known for these places. Paste their links above.")
+    return crawl(folder, wanted, {"gaps_only": True}, progress)
+
+
 def refit(folder: Path, progress: Reporter) -> None:
     from etl.pipeline import refresh
 

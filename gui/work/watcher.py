@@ -19,6 +19,7 @@ class Watcher(QObject):
 
     written = Signal()
     started = Signal(Job)
+    lost = Signal(str)
     held_up = Signal(str)
     """Why batches wait, or an empty text once they no longer do."""
 
@@ -28,6 +29,7 @@ class Watcher(QObject):
         self._workspace = workspace
         self._stamp, self._quiet_until = 0, 0.0
         self._checked: tuple[int, int] | None = None
+        self._set_aside = self._damaged()
         self._check = Loader(self)
         self._timer = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._timer.timeout.connect(self.look)
@@ -59,10 +61,19 @@ class Watcher(QObject):
             self._stamp = stamp
             self.written.emit()
         self.held_up.emit(self._reason(waiting))
+        if (damaged := self._damaged()) > self._set_aside:
+            self.lost.emit(
+                "Some new reviews could not be read, and were moved to "
+                f"{self._workspace.inbox.damaged}. Repeat the import or crawl that brought them."
+            )
+        self._set_aside = damaged
         resting = self.job is None or self.job.status == "done"
         if resting and self._check.idle and self._checked != (stamp, waiting):
             self._checked = (stamp, waiting)
             self._check.load(lambda: is_behind(self._workspace), self._catch_up)
+
+    def _damaged(self) -> int:
+        return len(list(self._workspace.inbox.damaged.glob("*")))
 
     def _catch_up(self, behind: bool) -> None:
         if behind:

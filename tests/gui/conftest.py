@@ -182,5 +182,11 @@ def start_app(qtbot, monkeypatch):
 
 
 @pytest.fixture
+def no_analysis(monkeypatch):
+    """The analysis that follows a change has its own tests, and would only slow these."""
+    monkeypatch.setattr("gui.work.watcher.is_behind", lambda _: False)
+
+
+@pytest.fixture
 def user(start_app, analysed):
     return start_app(analysed.folder)

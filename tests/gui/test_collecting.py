@@ -2,7 +2,7 @@ import csv
 import zipfile
 from itertools import islice
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -75,11 +75,36 @@ def test_from_a_file_to_a_report(start_app, workspace, query, tmp_path):
     assert "The breakfast was cold" in texts
 
 
+def test_each_of_several_files_has_its_preview_and_can_have_its_place(
+    start_app, workspace, query, tmp_path, no_analysis
+):
+    (folder := tmp_path / "files").mkdir()
+    write_own_spreadsheet(folder / "a.csv")
+    (folder / "b.csv").write_text("text,rating\nA fine dinner.,5\nCold soup.,1\n")
+    user = start_app(workspace.folder)
+    drop(user, folder)
+    dialog = user.dialog
+    user.wait(lambda: "Box 7" in dialog.fields)
+    user.click(dialog.alike, QPoint(8, dialog.alike.height() // 2))
+    dialog.place.setText("Inn")
+    dialog.fields["Box 7"].setCurrentText("Room type")
+    user.choose(dialog.file, "b.csv (2 of 2)")
+    assert not dialog.place.text()
+    dialog.place.setText("Bistro")
+    user.wait(lambda: [row["place_name"] for row in dialog.rows.rows] == ["Bistro"] * 2)
+    assert list(dialog.fields) == ["text", "rating"]
+    user.click(dialog.confirm)
+    user.wait(lambda: not user.page.jobs[0].job.active)
+    stored = "select name, count(*), min(room_type) from reviews join places using (place_id)"
+    assert query(f"{stored} group by 1 order by 1") == [("Bistro", 2, None), ("Inn", 24, "Garden")]
+
+
 def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
     one_place = (each for each in invented_observations() if each.place.place_id == "99000202")
-    with DemoSites(from_observations(list(islice(one_place, 20)))) as sites:
+    with DemoSites(from_observations(list(islice(one_place, 70)))) as sites:
         user = start_app(workspace.folder)
         user.type(user.page.link.link, sites.start_urls("tripadvisor")[0])
+        user.choose(user.page.link.reviews, "50 reviews each")
         user.click(user.page.link.start)
         page = user.page
         [crawl] = page.jobs
@@ -88,14 +113,18 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
         assert user.painted(page.chart) == 0
         user.click(crawl.resume)
         user.wait(lambda: not crawl.job.active)
-    assert crawl.message.text().startswith("Finished: 20 new reviews")
-    user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
-    assert user.painted(page.chart) > 20
-    user.wait(lambda: [row["collected"] for row in page.coverage.rows] == [20])
+        assert crawl.message.text().startswith("Finished: 50 new reviews")
+        user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
+        assert user.painted(page.chart) > 20
+        user.wait(lambda: [row["missing"] for row in page.coverage.rows] == [20])
+        user.click(page.fetch)
+        user.click(user.dialog.confirm)
+        user.wait(lambda: not page.jobs[-1].job.active)
+    assert page.jobs[-1].message.text().startswith("Finished: 20 new reviews")
 
 
 def test_a_watched_folder_imports_saved_pages_and_nothing_else(
-    start_app, workspace, query, tmp_path
+    start_app, workspace, query, tmp_path, no_analysis
 ):
     (folder := tmp_path / "saved").mkdir()
     user = start_app(workspace.folder)
@@ -103,7 +132,9 @@ def test_a_watched_folder_imports_saved_pages_and_nothing_else(
     user.will_choose(folder)
     user.click(page.watch)
     write_own_spreadsheet(folder / "unrelated.csv")
-    (folder / "inn.html").write_text(SAVED_PAGE, encoding="utf-8")
+    (assets := folder / "March" / "inn_files").mkdir(parents=True)
+    (folder / "March" / "inn.html").write_text(SAVED_PAGE, encoding="utf-8")
+    (assets / "advert.html").write_text(SAVED_PAGE.replace("Saved", "Other"), encoding="utf-8")
     user.wait(lambda: page.jobs and not page.jobs[0].job.active)
     assert page.jobs[0].job.status == "done"
     assert query("select name from places") == [("Saved Inn",)]

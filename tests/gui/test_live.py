@@ -1,5 +1,6 @@
 """The window while other programs use the workspace."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -73,6 +74,17 @@ def test_the_notes_of_the_analysis_are_shown(user, analysed):
         connection.execute("update results.steps set notes = ['Too few.'] where step = 'cleaning'")
     user.wait(lambda: "Too few." in page.notes.text())
     assert page.notes.isVisible()
+
+
+def test_a_reader_that_dies_is_replaced(user):
+    readers = [each for each in multiprocessing.active_children() if each.name == "reader"]
+    assert readers
+    for reader in readers:
+        reader.kill()
+        reader.join()
+    # This question may still go to the dead one, and fail.
+    user.open("compare")
+    assert user.open("restaurant").table.rows
 
 
 def test_a_damaged_warehouse_is_a_sentence(start_app, tmp_path):

@@ -37,9 +37,7 @@ def test_each_evaluation_that_is_offered_exists(name):
     assert callable(pkgutil.resolve_name(name))
 
 
-def test_edited_aspect_words_and_settings_are_stored(user, analysed, monkeypatch):
-    # The analysis that would follow has its own tests, and would only slow this one.
-    monkeypatch.setattr("gui.work.watcher.is_behind", lambda _: False)
+def test_edited_aspect_words_and_settings_are_stored(user, analysed, no_analysis):
     tab = open_tab(user, 1).words
     user.choose(tab.language, "English")
     user.click_cell(tab.aspects, "name", aspect="wifi")

@@ -1,6 +1,7 @@
 """The settings of the analyses, and what the latest analysis had to say."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QSpinBox, QWidget
 
@@ -14,6 +15,7 @@ from gui.widgets.filter_bar import language_name
 from gui.work.answering import Query, Reading
 
 _ERRORS = {"both": "Both alike", "type1": "Missing a complaint", "type2": "Missing praise"}
+_REFITTING = "The topics are being found afresh. The names that you gave them are kept."
 _METHODS = (("default", "Recommended"), ("paper", "As published"))
 
 
@@ -33,7 +35,7 @@ class SettingsTab(QWidget):
         self._state = state
         self._chosen: Settings | None = None
         self.notes = label(wrap=True)
-        again = button("Analyse everything afresh", lambda: state.start("Analysis", "refit"))
+        again = button("Analyse everything afresh", lambda: self._study("Analysis", "refit"))
         notes = Card("Notes from the latest analysis", self.notes, None, row(again, None))
         upper = columns((self._sentiment(), 1), (self._helpfulness(), 1))
         self.setLayout(column(upper, columns((self._topics(), 1), (notes, 1)), None, gap=12))
@@ -79,7 +81,7 @@ class SettingsTab(QWidget):
             "Helpfulness",
             _form(fields),
             row(self.save_helpfulness, None),
-            label("Word vectors", "strong"),
+            label("Word vectors of the published method", "strong"),
             row(self.language, (self.vectors, 1), self.choose_vectors),
             about="The two numbers make the vote and H-ratio label. The published method trains a "
             "support vector machine on it; the recommended one learns from votes relative to "
@@ -87,15 +89,14 @@ class SettingsTab(QWidget):
         )
 
     def _topics(self) -> Card:
-        state = self._state
         self.ignored = field("Words to keep out of the topics", "Separate them with commas")
         self.save_ignored = button("Save", self._save_ignored)
         refit = button(
-            "Find topics afresh", lambda: state.change("Topics", "etl.topics:refit_topics")
+            "Find topics afresh", lambda: self._save("etl.topics:refit_topics", news=_REFITTING)
         )
         paper = button(
             "Compute the published ranking",
-            lambda: state.start("Published ranking", "study", "etl.paper_ranking:run_paper"),
+            lambda: self._study("Published ranking", "study", "etl.paper_ranking:run_paper"),
         )
         return Card(
             "Topics and ranking",
@@ -155,11 +156,15 @@ class SettingsTab(QWidget):
             h_ratio_above=self.ratio.value(),
         )
 
-    def _save(self, function: str, *arguments: object, **options: object) -> None:
+    def _save(self, function: str, *arguments: object, news: str = SAVED, **options: Any) -> None:
         job = self._state.change("Saving", function, *arguments, **options)
-        job.succeeded.connect(lambda: self._state.tell(SAVED))
+        job.succeeded.connect(lambda: self._state.tell(news))
 
-    def _change_helpfulness(self, **settings: object) -> None:
+    def _study(self, title: str, *task: str) -> None:
+        job = self._state.start(title, *task)
+        job.succeeded.connect(lambda: self._state.tell(f"{title}: {job.message or 'Finished'}"))
+
+    def _change_helpfulness(self, **settings: Any) -> None:
         self._save("etl.helpfulness.settings:change_settings", **settings)
 
     def _save_ignored(self) -> None:
