@@ -36,7 +36,9 @@ class Reader:
             if self._pipe is None:
                 context = multiprocessing.get_context("spawn")
                 self._pipe, far_end = context.Pipe()
-                context.Process(target=run_reader, name="reader", args=(far_end,), daemon=True).start()
+                context.Process(
+                    target=run_reader, name="reader", args=(far_end,), daemon=True
+                ).start()
                 far_end.close()
                 threading.Thread(target=self._listen, args=(self._pipe,), daemon=True).start()
 

@@ -33,7 +33,7 @@ def _awkward_places():
         "Rude staff.",
     )
     for number, text in enumerate(texts):
-        yield Observation(odd, Review(review_id=str(number), text=text, rating=4, rating_scale=5))
+        yield Observation(odd, Review(review_id=str(number), text=text, rating=3, rating_scale=5))
     museum = Place(source="own", place_kind="museum", place_id="museum", place_name="Salt Museum")
     for number in range(6):
         when = date(2025, 1, 1) + timedelta(days=number)

@@ -78,8 +78,14 @@ def test_from_the_list_to_the_complaints_by_keyboard_alone(user, qtbot):
             "a.csv names no place. Import it again, and type the place's name in the preview."
             "\nb.csv: 3 new.",
         ),
-        ('There is no place "x". For the list, run: guestlens sql "from places"', 'There is no place "x".'),
-        ("Cannot read my--file.csv. Guestlens needs text.", "Cannot read my--file.csv. Guestlens needs text."),
+        (
+            'There is no place "x". For the list, run: guestlens sql "from places"',
+            'There is no place "x".',
+        ),
+        (
+            "Cannot read my--file.csv. Guestlens needs text.",
+            "Cannot read my--file.csv. Guestlens needs text.",
+        ),
     ],
 )
 def test_messages_name_no_command(message, shown):

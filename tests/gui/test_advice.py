@@ -55,7 +55,9 @@ def test_a_place_with_few_reviews_gets_its_complaints_in_the_guests_words(extrac
     fixes = Query(profile, Scope(), "own:odd")(extract).fixes
     quoted = fixes.quoting(Query(voices, Scope(), "own:odd")(extract).quotes)
     assert not fixes.costed
-    assert ("staff", 1, "Rude staff") in [(r["aspect"], r["complaints"], r["quote"]) for r in quoted]
+    assert ("staff", 1, "Rude staff") in [
+        (r["aspect"], r["complaints"], r["quote"]) for r in quoted
+    ]
 
 
 def test_the_extract_follows_new_undone_and_corrected_reviews(extract, analysed):
@@ -87,7 +89,8 @@ def test_a_share_has_the_interval_that_the_marts_give(extract):
 
 
 @pytest.mark.parametrize(
-    ("share", "text"), [(Share(0, 4), "too few to say"), (Share(0, 6), "0 of 6"), (Share(9, 1), "90%")]
+    ("share", "text"),
+    [(Share(0, 4), "too few to say"), (Share(0, 6), "0 of 6"), (Share(9, 1), "90%")],
 )
 def test_a_handful_of_opinions_is_no_percentage(share, text):
     assert str(share) == text

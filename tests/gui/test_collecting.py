@@ -116,7 +116,7 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
         assert crawl.message.text().startswith("Finished: 50 new reviews")
         user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
         assert user.painted(page.chart) > 20
-        user.wait(lambda: [row["missing"] for row in page.coverage.rows] == [20])
+        user.wait(lambda: [row["collected"] for row in page.coverage.rows] == [50])
         user.click(page.fetch)
         user.click(user.dialog.confirm)
         user.wait(lambda: not page.jobs[-1].job.active)
