@@ -1,93 +1,170 @@
-"""One run of one analysis step: the reviews that it is to read, and where its results go."""
+"""One analysis: its steps run side by side, and all their results are published at once."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import importlib
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
 
-from analysis.text.corpus import Corpus, build_corpora, review_languages
+import pandas as pd
+import pyarrow as pa
+from threadpoolctl import threadpool_limits
+
+from analysis.text.corpus import Corpus
+from analysis.threads import thread_count
 from db.progress import Progress
 from db.workspace import Connection, Workspace
-from etl.results import Arrays, load_models
+from etl.results import Arrays, Draft, load_models
+from etl.review_groups import Group
+from etl.snapshot import Snapshot
 
-REVIEW_FACTS = """
-    select
-        review_id, place_id, kind, revision, review_date, rating_of_5, traveller, helpful_votes,
-        coalesce(cardinality(sub_ratings), 0)::integer as sub_rating_count, is_cut,
-        reviews.language, title, text, liked, disliked, tip
-    from core.reviews
-    join core.places using (place_id)
-"""
+_STEPS_AT_ONCE = 2
+_WRITTEN_BY = {
+    "cleaned_reviews": "cleaning",
+    "review_sentiment": "sentiment",
+    "aspect_opinions": "sentiment",
+    "topics": "topics",
+    "review_topics": "topics",
+    "review_tones": "tone",
+}
 
 
-class Snapshot:
-    """The reviews up to a revision. They are tokenised once, for all the steps."""
+def analyse(workspace: Workspace, steps: Sequence[str], progress: Progress, refit: bool) -> None:
+    """Run those steps that are behind. If one fails or is cancelled, nothing is stored."""
+    pa.default_memory_pool().release_unused()
+    draft = _Analysis(workspace, progress).run(steps, refit)
+    pa.default_memory_pool().release_unused()
+    progress("Storing the results")
+    draft.publish()
 
-    def __init__(self, workspace: Workspace, revision: int) -> None:
-        self.workspace = workspace
-        self.revision = revision
-        self._corpora: dict[int, dict[str, Corpus]] = {}
 
-    def after(self, since: int) -> dict[str, Corpus]:
-        """The reviews added or changed after a revision, by language, in `review_id` order."""
-        if since not in self._corpora:
-            self._corpora[since] = self._read(since)
-        return self._corpora[since]
+class _Analysis:
+    """What the steps share."""
 
-    def _read(self, since: int) -> dict[str, Corpus]:
+    def __init__(self, workspace: Workspace, progress: Progress) -> None:
+        self.workspace, self.draft = workspace, Draft(workspace)
+        self.snapshot = Snapshot(workspace, self.draft)
+        self._progress, self._speaking = progress, Lock()
+        self._steps: dict[str, Future[None]] = {}
+        self._is_over = False
+
+    def run(self, steps: Sequence[str], refit: bool) -> Draft:
         with self.workspace.read() as connection:
-            reviews = connection.sql(
-                f"""
-                select facts.*, cleaned.language as read_in
-                from ({REVIEW_FACTS}) as facts
-                left join results.cleaned_reviews as cleaned using (review_id, revision)
-                where revision > ? and revision <= ?
-                order by review_id
-                """,
-                params=[since, self.revision],
-            ).to_arrow_table()
-        known = reviews["read_in"]
-        detected = iter(review_languages(reviews.filter(known.is_null())))
-        languages = [code or next(detected) for code in known.to_pylist()]
-        return build_corpora(reviews.drop_columns("read_in"), languages)
+            done = connection.execute("select step, revision from results.steps").fetchall()
+        reached = {} if refit else dict(done)
+        due = [step for step in steps if reached.get(step, 0) < self.snapshot.revision]
+        # SciPy brings a BLAS of its own, which has to be loaded to be limited.
+        importlib.import_module("scipy.linalg")
+        # Sums split over threads differ in their last digits, and results must not.
+        with (
+            threadpool_limits(1, "blas"),
+            ThreadPoolExecutor(min(_STEPS_AT_ONCE, thread_count())) as pool,
+        ):
+            try:
+                for step in due:
+                    job = Job(self, step, reached.get(step, 0))
+                    self._steps[step] = pool.submit(job.run)
+                for step_done in as_completed(self._steps.values()):
+                    step_done.result()
+            finally:
+                self._is_over = True
+        return self.draft
+
+    def progress(self, message: str) -> None:
+        with self._speaking:
+            if self._is_over:
+                raise CancelledError
+            self._progress(message)
+
+    def read(self, *drafted: str) -> AbstractContextManager[Connection]:
+        for table in drafted:
+            if step := self._steps.get(_WRITTEN_BY[table]):
+                step.result()
+        return self.draft.read(*drafted)
+
+    @cached_property
+    def sizes(self) -> dict[Group, int]:
+        with self.read("cleaned_reviews") as connection:
+            rows = connection.execute("""
+                select kind, language, count(*)
+                from drafted_cleaned_reviews
+                group by all
+                order by count(*) desc, kind, language
+            """).fetchall()
+        return {Group(kind, code): size for kind, code, size in rows}
 
 
 @dataclass(frozen=True)
 class Job:
-    """`since` is the revision that the step last reached, or 0 if it is to start afresh."""
+    """One step's part. `since` is the revision that it last reached, or 0 if it starts afresh."""
 
-    workspace: Workspace
+    _analysis: _Analysis
     step: str
     since: int
-    snapshot: Snapshot
-    progress: Progress
+
+    @property
+    def draft(self) -> Draft:
+        return self._analysis.draft
+
+    @property
+    def revision(self) -> int:
+        return self._analysis.snapshot.revision
+
+    @property
+    def sizes(self) -> dict[Group, int]:
+        """How many reviews each group has, largest first."""
+        return self._analysis.sizes
+
+    def run(self) -> None:
+        """A step's `run` may return sentences for the user, which replace its earlier ones."""
+        notes = importlib.import_module(f"etl.steps.{self.step}").run(self) or []
+        key = pa.table({"step": [self.step]})
+        self.draft.remove("steps", key)
+        row = {"revision": [self.revision], "notes": pa.array([notes], pa.list_(pa.string()))}
+        self.draft.add("steps", pa.table({"step": [self.step], **row}))
+
+    def progress(self, message: str) -> None:
+        """Say what is being done. Raises if the analysis has been given up."""
+        self._analysis.progress(message)
+
+    def read(self, *drafted: str) -> AbstractContextManager[Connection]:
+        """The warehouse, with these results of earlier steps as the views `drafted_<table>`."""
+        return self._analysis.read(*drafted)
 
     def changed(self) -> dict[str, Corpus]:
         """The reviews that the step has not seen as they now are. Costs only as much as those."""
-        return self.snapshot.after(self.since)
+        return self._analysis.snapshot.after(self.since)
 
     def everything(self) -> dict[str, Corpus]:
-        """Every review, for fitting a model."""
-        return self.snapshot.after(0)
+        return self._analysis.snapshot.after(0)
+
+    def whole(self, groups: Collection[Group]) -> dict[str, Corpus]:
+        """Corpora with all the reviews of these groups. Small ones do not cost a full reading."""
+        if not groups:
+            return {}
+        if not self.since or 3 * sum(map(self.sizes.__getitem__, groups)) > sum(
+            self.sizes.values()
+        ):
+            return self.everything()
+        return self._analysis.snapshot.of(groups)
 
     def models(self) -> dict[str, Arrays]:
         """The step's stored models, unless it is to start afresh."""
         if not self.since:
             return {}
-        with self.workspace.read() as connection:
+        with self.read() as connection:
             return load_models(connection, self.step)
 
-    @contextmanager
-    def storing(self, notes: Iterable[str] = ()) -> Iterator[Connection]:
-        """The one transaction in which a step stores its results, and is marked as done.
+    def keep_models(self, models: dict[str, Arrays], *, only: bool = False) -> None:
+        self.draft.add_models(self.step, models, only=only or not self.since)
 
-        `notes` are sentences for the user, and replace the step's earlier ones.
-        """
-        with self.workspace.write() as connection:
-            if not self.since:
-                connection.execute("delete from results.models where step = ?", [self.step])
-            yield connection
-            connection.execute("delete from results.steps where step = ?", [self.step])
-            connection.execute(
-                "insert into results.steps values (?, ?, ?)",
-                [self.step, self.snapshot.revision, list(notes)],
-            )
+    def forget(self, reviews: Iterable[pd.DataFrame], *tables: str) -> None:
+        """Remove these reviews' rows from the tables or, if the step starts afresh, all rows."""
+        if not self.since:
+            self.draft.empty(*tables)
+            return
+        for some in reviews:
+            for table in tables:
+                self.draft.remove(table, some[["review_id"]])

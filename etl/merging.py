@@ -105,5 +105,3 @@ def _regroup(connection: Connection, listings: list[str]) -> None:
         connection.execute(
             f"delete from {table} where place_id in (select listing_id from own.merges)"
         )
-    for table in tables_with(connection, "results", "review_id"):
-        connection.execute(f"delete from {table} where review_id in (from core.doubled_reviews)")

@@ -52,10 +52,18 @@ def model(name: str) -> str:
     return layer(folder)[stem]
 
 
+def tables_id() -> str:
+    """Identifies the models of core and of the results."""
+    return _digest(layer("core"), layer("results"))
+
+
 def build_id() -> str:
-    """Identifies the models of everything that can be rebuilt."""
-    models = [layer(name) for name in ("core", "results", "marts")]
-    return hashlib.sha256(repr(models).encode()).hexdigest()[:16]
+    """Identifies the models of everything that can be rebuilt, and starts with `tables_id`."""
+    return tables_id() + _digest(layer("marts"))
+
+
+def _digest(*layers: dict[str, str]) -> str:
+    return hashlib.sha256(repr(layers).encode()).hexdigest()[:16]
 
 
 def marts() -> list[Mart]:

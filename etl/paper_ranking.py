@@ -1,7 +1,7 @@
 """The ranking as Novas et al. (2023) published it. It takes a while, so it runs on request."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,11 @@ from analysis.topics.sides import published_sample
 from db.errors import GuestlensError
 from db.progress import Progress, silent
 from db.workspace import Workspace
-from etl.jobs import Snapshot
 from etl.pipeline import refresh
 from etl.rankings import STEPS, evidence_name
-from etl.results import Arrays, load_models, replace_rows, store_models
+from etl.results import Arrays, Draft, load_models
 from etl.review_groups import Group, outgrown
+from etl.snapshot import Snapshot
 from etl.topic_tables import curve_rows, forget_paper, topic_rows, with_facts, with_ids
 from etl.topics import ignored_words
 
@@ -45,8 +45,9 @@ def run_paper(
         )
     refresh(workspace, progress)
     with workspace.analysis_lock:
+        snapshot = Snapshot(workspace)
+        revision = snapshot.revision
         with workspace.read() as connection:
-            [(revision,)] = connection.execute("select revision from meta.state").fetchall()
             stored, ignored = load_models(connection, STEPS["paper"]), ignored_words(connection)
         made = {"revision": np.array(revision), "limits": np.array([fewest_reviews, most_reviews])}
         if not stored or (stored["made"]["limits"] != made["limits"]).any():
@@ -55,19 +56,19 @@ def run_paper(
             return
 
         progress("Reading the reviews for the paper's method")
-        corpora = with_facts(workspace, Snapshot(workspace, revision).after(0))
+        corpora = snapshot.after(0)
+        with workspace.read() as connection:
+            corpora = with_facts(connection, corpora, "results.review_sentiment")
         corpora = published_sample(corpora, fewest_reviews, most_reviews)
-        study = _Study(stored, ignored, progress, models={"made": made})
+        study = _Study(stored, ignored, progress, {"made": made}, Draft(workspace))
         for kind in sorted(
             {kind for it in corpora.values() for kind in it.reviews["kind"].unique()}
         ):
             study.rank(kind, corpora)
 
-        with workspace.write() as connection:
-            forget_paper(connection)
-            store_models(connection, STEPS["paper"], study.models)
-            for table, rows in study.rows:
-                replace_rows(connection, table, rows, within=pd.DataFrame())
+        forget_paper(study.draft)
+        study.draft.add_models(STEPS["paper"], study.models)
+        study.draft.publish()
 
 
 @dataclass
@@ -76,7 +77,7 @@ class _Study:
     ignored: list[str]
     progress: Progress
     models: dict[str, Arrays]
-    rows: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
+    draft: Draft
 
     def rank(self, kind: str, corpora: dict[str, Corpus]) -> None:
         found, shared = [], []
@@ -105,8 +106,8 @@ class _Study:
         )
         evidence = Discussion(reviews, topics, matrix).as_published()
         self.models[evidence_name(kind, "stars")] = evidence.to_arrays()
-        self.rows.append(("topics", topics.assign(weight=evidence.prevalence)))
-        self.rows.append(("paper_rankings", Contest(evidence).standings().assign(kind=kind)))
+        self.draft.add("topics", topics.assign(weight=evidence.prevalence))
+        self.draft.add("paper_rankings", Contest(evidence).standings().assign(kind=kind))
 
     def _model(self, group: Group, side: str, corpus: Corpus) -> TopicModel | None:
         name, rows = json.dumps([*group, side]), group.rows(corpus)
@@ -123,5 +124,5 @@ class _Study:
             arrays |= {"reviews": np.array(len(rows)), "curve": curve.reset_index().to_numpy()}
         self.models[name] = arrays
         curve = pd.Series(arrays["curve"][:, 1], arrays["curve"][:, 0])
-        self.rows.append(("topic_coherence", curve_rows(curve, "paper", group, side)))
+        self.draft.add("topic_coherence", curve_rows(curve, "paper", group, side))
         return TopicModel.from_arrays(arrays)

@@ -1,6 +1,5 @@
 """The pipeline: load what has arrived, then bring every analysis up to date."""
 
-import importlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,13 +11,14 @@ from db.workspace import Workspace
 STEPS = (
     "cleaning",
     "sentiment",
-    "insights",
-    "helpfulness",
     "topics",
     "tone",
+    "helpfulness",
+    "insights",
     "ranking",
 )
-"""The modules of `etl.steps`, in the order in which they run. Each has `run(job)`."""
+"""The modules of `etl.steps`, in the order in which they start. Each has `run(job)`, and may read
+the results of those before it."""
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
@@ -42,11 +42,15 @@ def refresh(workspace: Workspace, progress: Progress = silent, *, refit: bool = 
     """
     if workspace.inbox.waiting():
         from etl.loading import load_inbox
+        from etl.reimports import take_back_misread
 
         load_inbox(workspace, progress)
+        take_back_misread(workspace)
     with workspace.analysis_lock:
         if refit or is_behind(workspace):
-            _analyse(workspace, progress, refit)
+            from etl.jobs import analyse
+
+            analyse(workspace, STEPS, progress, refit)
     with workspace.read() as connection:
         notes = connection.execute("select note from analysis_notes").fetchall()
     return [note for (note,) in notes]
@@ -63,17 +67,3 @@ def follow(
                 refresh(workspace)
         time.sleep(_SECONDS_BETWEEN_LOOKS)
     return refresh(workspace, progress)
-
-
-def _analyse(workspace: Workspace, progress: Progress, refit: bool) -> None:
-    from etl.jobs import Job, Snapshot
-
-    with workspace.read() as connection:
-        [(revision,)] = connection.execute("select revision from meta.state").fetchall()
-        reached = dict(connection.execute("select step, revision from results.steps").fetchall())
-    snapshot = Snapshot(workspace, revision)
-    for step in STEPS:
-        since = 0 if refit else reached.get(step, 0)
-        if since < revision:
-            job = Job(workspace, step, since, snapshot, progress)
-            importlib.import_module(f"etl.steps.{step}").run(job)

@@ -168,8 +168,6 @@ def load_ranking(
     topics = pd.DataFrame({"topic_id": evidence.topic_ids, "side": sides}).join(
         names, on="topic_id"
     )
-    # While an analysis runs, the topics may be a step ahead of the ranking.
-    topics = topics.fillna({"label": "An earlier topic", "terms": ""})
     plain = models.get(evidence_name(kind, "plain"), {}).get("memberships", evidence.strengths)
     return Ranking(places, topics.assign(weight=evidence.prevalence), evidence, plain)
 

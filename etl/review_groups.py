@@ -1,18 +1,19 @@
 """The groups of reviews that each have their own topics and tone, and when to fit those again."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-import pandas as pd
 
-from analysis.text.corpus import Corpus, build_corpora
+from analysis.text.corpus import Corpus
 from analysis.text.language import language
 from db.progress import Progress
-from db.workspace import Connection
-from etl.jobs import REVIEW_FACTS, Job
 
 _GROWTH = 1.25
+ALWAYS_REFIT_BELOW = 10_000
+"""So few are quick to learn from, and results then do not depend on their order of arrival."""
+
+_Key = TypeVar("_Key")
 
 
 class Group(NamedTuple):
@@ -36,20 +37,7 @@ class Group(NamedTuple):
         return np.flatnonzero(corpus.reviews["kind"] == self.kind)
 
 
-def group_sizes(connection: Connection) -> dict[Group, int]:
-    """Largest first."""
-    rows = connection.execute("""
-        select kind, cleaned.language, count(*)
-        from results.cleaned_reviews as cleaned
-        join core.reviews using (review_id)
-        join core.places using (place_id)
-        group by all
-        order by count(*) desc, kind, cleaned.language
-    """).fetchall()
-    return {Group(kind, code): size for kind, code, size in rows}
-
-
-def outgrown(sizes: Mapping[Group, int], fitted_on: Mapping[Group, int]) -> list[Group]:
+def outgrown(sizes: Mapping[_Key, int], fitted_on: Mapping[_Key, int]) -> list[_Key]:
     """The groups that have grown by a quarter since they were fitted, or shrunk as much."""
     return [
         group
@@ -58,22 +46,3 @@ def outgrown(sizes: Mapping[Group, int], fitted_on: Mapping[Group, int]) -> list
         < sizes.get(group, 0)
         < fitted_on.get(group, 0) * _GROWTH
     ]
-
-
-def whole_groups(job: Job, groups: list[Group], sizes: Mapping[Group, int]) -> dict[str, Corpus]:
-    """Corpora with all the reviews of these groups. A small one does not cost a full reading."""
-    if not groups:
-        return {}
-    if not job.since or 3 * sum(sizes[group] for group in groups) > sum(sizes.values()):
-        return job.everything()
-    with job.workspace.read() as connection:
-        connection.register("wanted", pd.DataFrame(groups, columns=["kind", "read_in"]))
-        reviews = connection.sql(f"""
-            select facts.*, read_in
-            from ({REVIEW_FACTS}) as facts
-            join (select review_id, revision, language as read_in from results.cleaned_reviews)
-                using (review_id, revision)
-            semi join wanted using (kind, read_in)
-            order by review_id
-        """).to_arrow_table()
-    return build_corpora(reviews.drop_columns("read_in"), reviews["read_in"].to_pylist())

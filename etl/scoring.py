@@ -12,9 +12,9 @@ from analysis.text.corpus import build_corpora
 from db.workspace import Workspace
 from etl.aspect_words import word_edits
 from etl.helpfulness.scoring import HelpfulnessScorer
-from etl.jobs import REVIEW_FACTS
 from etl.models import model
 from etl.sentiment.models import sentiment_model
+from etl.snapshot import REVIEW_FACTS
 
 _DIGITS = 4
 

@@ -2,33 +2,44 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from analysis.text.corpus import Corpus
 from analysis.topics.model import TopicModel, label
-from db.workspace import Connection, Workspace
+from db.workspace import Connection
 from etl.rankings import STEPS
+from etl.results import Draft
 from etl.review_groups import Group
 
 
-def with_facts(workspace: Workspace, corpora: dict[str, Corpus]) -> dict[str, Corpus]:
-    """The corpora with each place's `name` and `city`, and each unrated review's `sentiment`."""
+def with_facts(
+    connection: Connection, corpora: dict[str, Corpus], sentiments: str | None
+) -> dict[str, Corpus]:
+    """The corpora with each place's `name` and `city`, and each unrated review's `sentiment`.
+
+    `sentiments` is the table to take those from, which is not needed if all are rated.
+    """
     if not corpora:
         return {}
-    with workspace.read() as connection:
-        places = connection.sql("select place_id, name, city from core.places").df()
-        unrated = connection.sql("""
-            select review_id, score as sentiment
-            from results.review_sentiment
-            semi join (from core.reviews where rating is null) using (review_id)
-            where polarity <> 'neutral'
-        """).df()
-    places, unrated = places.astype("str"), unrated.astype({"review_id": "str"})
+    places = connection.sql("select place_id, name, city from core.places").df().astype("str")
+    places, scores = places.set_index("place_id"), pd.Series(dtype=float)
+    if sentiments:
+        ids = (
+            it.reviews[["review_id"]][it.reviews["rating_of_5"].isna()] for it in corpora.values()
+        )
+        connection.register("unrated", pa.Table.from_pandas(pd.concat(ids), preserve_index=False))
+        found = connection.sql(
+            f"select review_id, score from {sentiments} semi join unrated using (review_id)"
+            " where polarity <> 'neutral'"
+        )
+        scores = found.df().set_index("review_id")["score"]
     return {
         code: replace(
             corpus,
-            reviews=corpus.reviews.merge(places, "left", "place_id").merge(
-                unrated, "left", "review_id"
+            reviews=corpus.reviews.join(places, "place_id").assign(
+                sentiment=corpus.reviews["review_id"].map(scores) if len(scores) else np.nan
             ),
         )
         for code, corpus in corpora.items()
@@ -64,10 +75,8 @@ def with_ids(rows: pd.DataFrame, topic_ids: list[str]) -> pd.DataFrame:
     return rows.drop(columns="topic").assign(topic_id=ids)
 
 
-def forget_paper(connection: Connection) -> None:
-    connection.execute(f"""
-        delete from results.models where step = '{STEPS["paper"]}';
-        delete from results.topics where method = 'paper';
-        delete from results.topic_coherence where method = 'paper';
-        delete from results.paper_rankings
-    """)
+def forget_paper(draft: Draft) -> None:
+    draft.add_models(STEPS["paper"], {}, only=True)
+    for table in ("topics", "topic_coherence"):
+        draft.remove(table, pa.table({"method": ["paper"]}))
+    draft.empty("paper_rankings")

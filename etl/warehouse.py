@@ -38,16 +38,21 @@ def prepare(workspace: Workspace) -> None:
 
             back_up(workspace, label="before-migration")
         with workspace.write() as connection:
+            is_migrated = bool(pending_migrations(connection))
             migrate(connection)
-            rebuild(connection)
+            [(build,)] = connection.execute("select build from meta.state").fetchall()
+            if is_migrated or not (build or "").startswith(models.tables_id()):
+                rebuild(connection)
+            else:
+                _create_marts(connection)
 
 
 def rebuild(connection: Connection) -> None:
     """Make core and the marts anew from raw. Results are emptied until the next analysis."""
     for schema in ("core", "results"):
         connection.execute(f"drop schema if exists {schema} cascade; create schema {schema}")
-    connection.execute(f"""
-        update meta.state set revision = revision + 1, build = {_literal(models.build_id())};
+    connection.execute("""
+        update meta.state set revision = revision + 1;
         create or replace temp table changed_places as select place_id from raw.places;
         create or replace temp table changed_reviews as
             select review_id from raw.reviews group by review_id having count(*) > 1
@@ -78,10 +83,11 @@ def refresh_core(connection: Connection) -> None:
             delete from core.listings where listing_id in (select place_id from changed_places);
             insert into core.listings by name {model("core/listings")};
             -- A place of another kind has other aspects, topics and rivals.
-            delete from results.steps where exists (
-                from core.places join core.listings on place_id = listing_id
-                where places.kind <> listings.kind
-            );
+            insert into changed_reviews
+                select review_id from core.reviews where place_id in (
+                    select place_id from core.places join core.listings on place_id = listing_id
+                    where places.kind <> listings.kind
+                );
             delete from core.places;
             insert into core.places by name {model("core/places")}
         """)
@@ -92,6 +98,17 @@ def refresh_core(connection: Connection) -> None:
             delete from core.doubled_reviews;
             insert into core.doubled_reviews {model("core/doubled_reviews")}
         """)
+        _forget_doubled(connection)
+
+
+def _forget_doubled(connection: Connection) -> None:
+    """A review may prove to be another's copy after it was analysed."""
+    stale = "from core.doubled_reviews semi join results.cleaned_reviews using (review_id)"
+    if connection.execute(f"{stale} limit 1").fetchall():
+        for table in tables_with(connection, "results", "review_id"):
+            connection.execute(
+                f"delete from {table} where review_id in (from core.doubled_reviews)"
+            )
 
 
 def tables_with(connection: Connection, schema: str, column: str) -> list[str]:
@@ -143,7 +160,9 @@ def _create_marts(connection: Connection) -> None:
             connection.execute(
                 f"insert into meta.marts values ('{mart.name}', {_literal(mart.description)})"
             )
-    connection.execute("reset search_path")
+    connection.execute(
+        f"reset search_path; update meta.state set build = {_literal(models.build_id())}"
+    )
 
 
 def _create_view(connection: Connection, schema: str, mart: models.Mart, select: str) -> None:

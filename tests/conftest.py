@@ -23,7 +23,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 def _own_user_folders(tmp_path, monkeypatch):
     """No test may touch the workspaces or settings of whoever runs it."""
     monkeypatch.setenv("GUESTLENS_WORKSPACE", str(tmp_path / "workspace"))
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / name))
 
 

@@ -1,8 +1,13 @@
 """Changes worth a look: where an aspect's share of praise moved more than chance allows."""
 
+from collections import defaultdict
+from functools import cache
+
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
+from scipy.special import gammaln
+
+from analysis.text.tokens import offsets_of, ranges
 
 PREVIOUS, LAST_YEAR = "previous period", "same season last year"
 FALSE_ALARMS_PER_PLACE = 0.02
@@ -11,70 +16,90 @@ _COMPARISONS = ((3, 3), (6, 6), (12, 12), (3, 12), (6, 12))
 _FEWEST_OPINIONS = 5
 _SMALLEST_SHIFT = 0.1
 _MONTHS_PER_SERIES = 1 << 20
+_COUNTS = ("opinions", "praises", "opinions_before", "praises_before")
 
 
 def find_changes(monthly: pd.DataFrame) -> pd.DataFrame:
     """The clearest period of each change, by Fisher's exact test.
 
-    `monthly` has `place_id`, `aspect`, `month` (a count of months), `opinions` and `praises`, in
-    that order. A place's tests share one allowance for false alarms, by Bonferroni's rule.
+    `monthly` has `place_id`, `aspect`, `month` (a count of months), `opinions` and `praises`. A
+    place's tests share one allowance for false alarms, by Bonferroni's rule.
     """
-    series = monthly.groupby(["place_id", "aspect"], sort=False).ngroup().to_numpy()
+    places, aspects = (pd.factorize(monthly[name], sort=True)[0] for name in ("place_id", "aspect"))
+    series = places * (aspects.max(initial=0) + 1) + aspects
     keys = series * _MONTHS_PER_SERIES + monthly["month"].to_numpy()
-    totals = np.cumsum(np.vstack([[0, 0], monthly[["opinions", "praises"]].to_numpy(int)]), axis=0)
+    order = np.argsort(keys)
+    keys, places = keys[order], places[order]
+    totals = [offsets_of(monthly[name].to_numpy()[order]) for name in ("opinions", "praises")]
 
-    def period(back: int, months: int) -> np.ndarray:
-        ends = (np.searchsorted(keys, keys - back - gap, side="right") for gap in (0, months))
-        return (totals[next(ends)] - totals[next(ends)]).T
+    @cache
+    def up_to(back: int) -> np.ndarray:
+        ends = np.searchsorted(keys, keys - back, side="right")
+        return np.array([total[ends] for total in totals])
 
-    age = monthly["month"] - monthly.groupby("place_id")["month"].transform("min")
-    frames = []
+    month = pd.Series(keys % _MONTHS_PER_SERIES)
+    age = (month - month.groupby(places).transform("min")).to_numpy()
+    frames, test_counts = [], np.zeros(places.max(initial=0) + 1, int)
     for months, back in _COMPARISONS:
-        (opinions, praises), (before, praises_before) = period(0, months), period(back, months)
-        tests = monthly[["place_id", "aspect", "month"]].assign(
-            months=months,
-            back=back,
-            against=PREVIOUS if back == months else LAST_YEAR,
-            opinions=opinions,
-            praises=praises,
-            opinions_before=before,
-            praises_before=praises_before,
-        )
+        now, before = up_to(0) - up_to(months), up_to(back) - up_to(back + months)
         # A period that began before the first review would hold only part of its season.
         is_whole = age >= back + months - 1
-        frames.append(tests[is_whole & (np.minimum(opinions, before) >= _FEWEST_OPINIONS)])
-    return _clearest(_significant(pd.concat(frames, ignore_index=True)))
+        rows = np.flatnonzero(is_whole & (np.minimum(now[0], before[0]) >= _FEWEST_OPINIONS))
+        test_counts += np.bincount(places[rows], minlength=len(test_counts))
+        counts = dict(zip(_COUNTS, [*now[:, rows], *before[:, rows]], strict=True))
+        tests = _promising(pd.DataFrame({"row": rows, **counts}))
+        against = PREVIOUS if back == months else LAST_YEAR
+        frames.append(tests.assign(months=months, back=back, against=against))
+
+    tests = pd.concat(frames, ignore_index=True)
+    tests["p_value"] = _p_values(tests)
+    tests = tests[tests["p_value"] < FALSE_ALARMS_PER_PLACE / test_counts[places[tests["row"]]]]
+    named = monthly[["place_id", "aspect", "month"]].take(order[tests["row"]]).set_axis(tests.index)
+    return _clearest(named.join(tests.drop(columns="row")))
 
 
-def _significant(tests: pd.DataFrame) -> pd.DataFrame:
-    now, before = tests["opinions"], tests["opinions_before"]
-    pooled = (tests["praises"] + tests["praises_before"]) / (now + before)
-    tests = tests.assign(
-        allowed=FALSE_ALARMS_PER_PLACE / tests.groupby("place_id")["month"].transform("size"),
-        shift=tests["praises"] / now - tests["praises_before"] / before,
-    )
-    # The exact test is slow, and is passed only by shifts of well over two standard errors.
+def _promising(tests: pd.DataFrame) -> pd.DataFrame:
+    """The exact test is slow, and is passed only by shifts of well over two standard errors."""
+    now, praises, before, praises_before = (tests[name].to_numpy() for name in _COUNTS)
+    pooled = (praises + praises_before) / (now + before)
+    shift = praises / now - praises_before / before
     error = np.sqrt(pooled * (1 - pooled) * (1 / now + 1 / before))
-    tests["surely"] = tests["shift"].abs() - 3 * error
-    tests = tests[tests["shift"].abs() > np.maximum(2.3 * error, _SMALLEST_SHIFT)]
-    is_rise = tests["shift"] > 0
-    total = tests["opinions"] + tests["opinions_before"]
-    praises = tests["praises"] + tests["praises_before"]
+    tests = tests.assign(shift=shift, surely=np.abs(shift) - 3 * error)
+    return tests[np.abs(shift) > np.maximum(2.3 * error, _SMALLEST_SHIFT)]
+
+
+def _p_values(tests: pd.DataFrame) -> np.ndarray:
+    """Twice the lower tail of the hypergeometric distribution.
+
+    SciPy's own takes longer to import than this does to run on a million reviews.
+    """
+    now, praises, before, praises_before = (tests[name].to_numpy() for name in _COUNTS)
     # A rise now is a shortfall before, so one tail serves both.
-    fewest = tests["praises_before"].where(is_rise, tests["praises"])
-    drawn = tests["opinions_before"].where(is_rise, tests["opinions"])
-    tests = tests.assign(p_value=2 * hypergeom.cdf(fewest, total, praises, drawn))
-    return tests[tests["p_value"] < tests["allowed"]].drop(columns="allowed")
+    is_rise = tests["shift"].to_numpy() > 0
+    fewest, drawn = np.where(is_rise, [praises_before, before], [praises, now])
+    praised, total = praises + praises_before, now + before
+    least = np.maximum(0, drawn - (total - praised))
+    owners = np.repeat(np.arange(len(tests)), fewest - least + 1)
+    hits = ranges(least, fewest - least + 1)
+    log_factorials = gammaln(np.arange(total.max(initial=0) + 1) + 1)
+
+    def log_choices(n: np.ndarray, k: np.ndarray) -> np.ndarray:
+        return log_factorials[n] - log_factorials[k] - log_factorials[n - k]
+
+    ways = log_choices(praised[owners], hits)
+    ways += log_choices((total - praised)[owners], drawn[owners] - hits)
+    return 2 * np.bincount(owners, np.exp(ways - log_choices(total, drawn)[owners]), len(tests))
 
 
 def _clearest(tests: pd.DataFrame) -> pd.DataFrame:
     """Of overlapping periods that tell of one change, the one whose shift is surely largest."""
     kept = []
+    taken: dict[tuple[object, ...], set[int]] = defaultdict(set)
     ordered = tests.sort_values(["surely", "month", "months"], ascending=False)
-    for _, group in ordered.groupby(["place_id", "aspect", "against", ordered["shift"] > 0]):
-        taken: set[int] = set()
-        for row, last, months, back in group[["month", "months", "back"]].itertuples():
-            if taken.isdisjoint(range(last - months + 1, last + 1)):
-                kept.append(row)
-                taken.update(range(last - months - back + 1, last + back + 1))
+    columns = ["place_id", "aspect", "against", "shift", "month", "months", "back"]
+    for row, *change, shift, last, months, back in ordered[columns].itertuples():
+        told = taken[*change, shift > 0]
+        if told.isdisjoint(range(last - months + 1, last + 1)):
+            kept.append(row)
+            told.update(range(last - months - back + 1, last + back + 1))
     return tests.loc[sorted(kept)].drop(columns=["shift", "surely"])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from analysis.aspects.lexicon import OTHER
 
@@ -21,34 +22,43 @@ def complaint_costs(ratings: pd.DataFrame, complaints: pd.DataFrame) -> pd.DataF
     drawn toward that of all the places, which matters where its complaints are few.
     """
     aspects, names = pd.factorize(complaints["aspect"], sort=True)
-    X = np.zeros((len(ratings), len(names)), bool)
-    X[complaints["review"], aspects] = True
-    y = ratings["rating"].to_numpy(float)
-    places = {}
-    for place_id, rows in ratings.groupby("place_id").indices.items():
-        centred, drop = X[rows] - X[rows].mean(axis=0), y[rows].mean() - y[rows]
-        places[place_id] = rows, centred.T @ centred, centred.T @ drop, drop @ drop
     if len(ratings) < FEWEST_REVIEWS or not len(names):
         return pd.DataFrame(columns=_COLUMNS)
+    places, place_ids = pd.factorize(ratings["place_id"], sort=True)
+    sizes, y = np.bincount(places), ratings["rating"].to_numpy(float)
+    drops = (np.bincount(places, y) / sizes)[places] - y
 
-    identity = np.eye(len(names))
-    gram, moment, squares = (sum(place[n] for place in places.values()) for n in (1, 2, 3))
+    # Each place's sums for a regression on complaints that are centred within the place.
+    reviews, width, ones = complaints["review"].to_numpy(), len(names), np.ones(len(aspects))
+    X = sparse.csr_array((ones, (reviews, aspects)), (len(y), width))
+    cells = (places[reviews] * width + aspects, reviews)
+    by_place = sparse.csr_array((ones, cells), (len(sizes) * width, len(y)))
+    together = (by_place @ X).toarray().reshape(-1, width, width)
+    counts = together.diagonal(axis1=1, axis2=2)
+    grams = together - counts[:, :, None] * counts[:, None, :] / sizes[:, None, None]
+    moments = (by_place @ drops).reshape(-1, width, 1)
+
+    identity = np.eye(width)
+    gram, moment = grams.sum(axis=0), moments.sum(axis=0)
     common = np.linalg.solve(gram + identity / _SPREAD_OF_ASPECTS**2, moment)
-    noise = max((squares - common @ moment) / max(len(y) - len(places) - len(names), 1), 0.05)
-    found = []
-    for place_id, (rows, own_gram, own_moment, _) in places.items():
-        if len(rows) < FEWEST_REVIEWS:
-            continue
-        # What the other places say is the prior, so that no review counts twice.
-        others = np.linalg.inv((gram - own_gram) / noise + identity / _SPREAD_OF_ASPECTS**2)
-        believed = others @ (moment - own_moment) / noise
-        firmness = np.linalg.inv(others + identity * _SPREAD_OF_PLACES**2)
-        covariance = np.linalg.inv(own_gram / noise + firmness)
-        costs = covariance @ (own_moment / noise + firmness @ believed)
-        figures = zip(names, X[rows].sum(axis=0), costs, np.diag(covariance) ** 0.5, strict=True)
-        found += [
-            (place_id, aspect, len(rows), count, cost, deviation)
-            for aspect, count, cost, deviation in figures
-            if count >= FEWEST_COMPLAINTS and aspect != OTHER
-        ]
-    return pd.DataFrame(found, columns=_COLUMNS)
+    explained = (common * moment).sum()
+    noise = max((drops @ drops - explained) / max(len(y) - len(sizes) - width, 1), 0.05)
+    large = np.flatnonzero(sizes >= FEWEST_REVIEWS)
+    grams, moments, counts = grams[large], moments[large], counts[large]
+    # What the other places say is the prior, so that no review counts twice.
+    others = np.linalg.inv((gram - grams) / noise + identity / _SPREAD_OF_ASPECTS**2)
+    believed = others @ (moment - moments) / noise
+    firmness = np.linalg.inv(others + identity * _SPREAD_OF_PLACES**2)
+    covariances = np.linalg.inv(grams / noise + firmness)
+    costs = covariances @ (moments / noise + firmness @ believed)
+
+    place, aspect = np.nonzero((counts >= FEWEST_COMPLAINTS) & (np.asarray(names) != OTHER))
+    found = (
+        place_ids[large[place]],
+        names[aspect],
+        sizes[large[place]],
+        counts[place, aspect].astype(int),
+        costs[place, aspect, 0],
+        covariances[place, aspect, aspect] ** 0.5,
+    )
+    return pd.DataFrame(dict(zip(_COLUMNS, found, strict=True)))

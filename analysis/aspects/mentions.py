@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from analysis.aspects.lexicon import OTHER, WordEdit, lexicon
 from analysis.aspects.statements import statement_offsets
@@ -56,6 +57,28 @@ def find_mentions(reading: Reading | PaperReading, edits: Sequence[WordEdit] = (
             "polarity": said.polarities,
             "score": said.scores,
             "quote": pa.array(tokens.quotes(first[statements], last[statements]), pa.string()),
+        }
+    )
+
+
+def summed_mentions(mentions: pa.Table) -> pa.Table:
+    """One row per `review` and `aspect`: the sum of the opinions' `score`, and its `polarity`.
+
+    `is_first` marks one row of each review.
+    """
+    aspects = mentions["aspect"].combine_chunks().dictionary_encode()
+    width = max(1, len(aspects.dictionary))
+    cells = mentions["review"].to_numpy() * width + aspects.indices.to_numpy()
+    is_opinion = pc.not_equal(mentions["polarity"], "neutral").to_numpy()
+    mentioned = np.flatnonzero(np.bincount(cells))
+    scores = np.bincount(cells, mentions["score"].to_numpy() * is_opinion)[mentioned] + 0.0
+    return pa.table(
+        {
+            "review": mentioned // width,
+            "is_first": np.diff(mentioned // width, prepend=-1) > 0,
+            "aspect": aspects.dictionary.take(mentioned % width),
+            "score": scores,
+            "polarity": Opinions(scores, scores != 0).polarities,
         }
     )
 

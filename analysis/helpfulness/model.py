@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 from scipy.special import expit
 
@@ -18,6 +20,8 @@ from analysis.errors import TooFewReviews
 from analysis.helpfulness.content import Content, content_of
 from analysis.helpfulness.votes import comparable_groups, standing
 from analysis.text.corpus import Corpus
+from analysis.text.remembering import remembered
+from analysis.text.tokens import Vocabulary
 
 STARTER_FILE = Path(__file__).with_name("starter.npz")
 FEWEST_VOTED = 100
@@ -57,10 +61,9 @@ class HelpfulnessModel:
     def wording(self, content: Content) -> np.ndarray:
         """The effect of each review's choice of words."""
         vocabulary = content.corpus.tokens.vocabulary
-        weights = self.stem_weights.get(vocabulary.language.code)
-        if weights is None:
+        if vocabulary.language.code not in self.stem_weights:
             return np.zeros(len(content.terms))
-        return content.presence @ weights.reindex(vocabulary.stems, fill_value=0.0).to_numpy()
+        return content.presence @ _stem_weights(vocabulary, self)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays = {"weights": self.weights, "bias": np.array(self.bias)}
@@ -76,6 +79,13 @@ class HelpfulnessModel:
             code: pd.Series(arrays[f"weights_{code}"], arrays[f"stems_{code}"]) for code in codes
         }
         return cls(arrays["weights"], float(arrays["bias"]), stem_weights)
+
+
+@remembered
+def _stem_weights(vocabulary: Vocabulary, model: HelpfulnessModel) -> np.ndarray:
+    weights = model.stem_weights[vocabulary.language.code]
+    known = pc.index_in(vocabulary.stem_array, pa.array(weights.index, pa.string()))
+    return np.append(weights, 0.0)[known.fill_null(-1).to_numpy()]
 
 
 UNTRAINED = HelpfulnessModel(np.concatenate([_RISES, np.zeros(len(_RATINGS) + 2)]), -0.27)

@@ -11,10 +11,10 @@ from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
 
-import numba
 import numpy as np
 from nltk.tag.perceptron import PerceptronTagger
 
+from analysis.compiling import compiled
 from analysis.text.tokens import Tokens
 
 FOLDER = Path(__file__).with_name("taggers")
@@ -118,7 +118,7 @@ def shipped_tagger(code: str) -> Tagger | None:
         return Tagger(**arrays)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _decode(
     ids: np.ndarray,
     sentences: np.ndarray,

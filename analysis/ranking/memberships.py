@@ -18,6 +18,8 @@ _LEAST_FRESHNESS = 0.25
 _USUAL_PRIOR_WEIGHT = 8
 _PRIOR_WEIGHTS = (2, 30)
 _PLACES_TO_TRUST_THEIR_SPREAD = 5
+# It only sets the width of intervals, which more reviews would hardly move.
+_REVIEWS_FOR_COVARIANCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,8 @@ class Discussion:
     """The reviews of one kind of place, and their `shares`, of shape (reviews, topics).
 
     `reviews` has `place_id`, `language`, `review_date` and `has_halves`. `topics` has `topic_id`,
-    `side` and `language`. A review's shares on a side sum to 1 or to 0.
+    `side` and `language`. A review's shares on a side sum to 1 or to 0. The reviews stand in no
+    particular order.
     """
 
     reviews: pd.DataFrame
@@ -45,8 +48,8 @@ class Discussion:
     def memberships(self) -> np.ndarray:
         """The mean shares of each place's reviews on a side, which are 0 if it has none there."""
         places, place_ids = self._places
-        sums = (_indicators(places, len(place_ids)).T @ self.shares).toarray()
-        return _within_sides(sums, self._sides)
+        sums = self._sums(np.ones((len(places), 2)), places, len(place_ids))
+        return _within_sides(sums[:, :-2], self._sides)
 
     def as_published(self) -> Evidence:
         return Evidence(
@@ -73,22 +76,30 @@ class Discussion:
         lesser = np.outer(has_lesser_half, [_LESSER_HALF, _LESSER_HALF])
         sides = np.append(self._sides, [0, 1])
 
-        # A review's form is its language, and whether it has halves.
+        # A review's facts are its amounts on each criterion, and its form: its language, and
+        # whether it has halves.
         languages, codes = pd.factorize(self.reviews["language"], sort=True)
-        forms = _indicators(2 * languages + has_halves, 2 * len(codes))
-        facts = sparse.hstack([self._spread(np.maximum(leanings, 0) + lesser), forms], format="csr")
-        weighted = sparse.diags_array(weights) @ facts
-        total = max(weights.sum(), 1e-9)
-        products = (facts.T @ weighted).toarray() / total
-        means = weighted.sum(axis=0) / total
-
-        in_halves = (forms.T @ self._spread(lesser * weights[:, None] / total)).toarray()
+        forms, form_count = 2 * languages + has_halves, 2 * len(codes)
+        amounts, total = np.maximum(leanings, 0) + lesser, max(weights.sum(), 1e-9)
+        in_forms = np.bincount(places * form_count + forms, weights, len(place_ids) * form_count)
+        sums = np.hstack(
+            [
+                self._sums(amounts * weights[:, None], places, len(place_ids)),
+                in_forms.reshape(-1, form_count),
+            ]
+        )
+        means = sums.sum(axis=0) / total
+        in_halves = self._sums(lesser * weights[:, None] / total, forms, form_count)
         levelling = self._levelling(means, in_halves, codes)
-        covariance = levelling.T @ (levelling.T @ (products - np.outer(means, means))).T
-        sums = _indicators(places, len(place_ids)).T @ weighted @ levelling
+
+        sample = slice(_REVIEWS_FOR_COVARIANCE)
+        facts = sparse.hstack(
+            [self._spread(amounts[sample]), _indicators(forms[sample], form_count)]
+        )
+        covariance = levelling.T @ (levelling.T @ _covariance(facts.tocsr(), weights[sample])).T
         review_weights = np.bincount(places, weights)
         prior = _prior_weight(places, weights, stars)
-        strengths = sums.toarray() + prior * (levelling.T @ means)
+        strengths = sums @ levelling + prior * (levelling.T @ means)
         return Evidence(
             place_ids,
             np.array([*self.topics["topic_id"], *OTHER.values()], str),
@@ -105,13 +116,29 @@ class Discussion:
         """Whether each review has topics on each side."""
         return self.shares @ np.eye(2)[self._sides] > 0
 
+    @cached_property
+    def _criteria(self) -> sparse.csr_array:
+        """The shares, then for each side a 1 where a review is on no topic."""
+        return sparse.hstack([self.shares, sparse.csr_array(~self._is_said)], format="csr")
+
+    @cached_property
+    def _cells(self) -> tuple[np.ndarray, np.ndarray]:
+        """The review of each entry of `_criteria`, and its place among the reviews' sides."""
+        owners = np.repeat(np.arange(len(self.reviews)), np.diff(self._criteria.indptr))
+        return owners, 2 * owners + np.append(self._sides, [0, 1])[self._criteria.indices]
+
     def _spread(self, totals: np.ndarray) -> sparse.csr_array:
-        """Each review's total on each side, spread over its topics or else put on no topic."""
-        shares = self.shares
-        owners = np.repeat(np.arange(len(totals)), np.diff(shares.indptr))
-        spread = shares.data * totals[owners, self._sides[shares.indices]]
-        on_topics = sparse.csr_array((spread, shares.indices, shares.indptr), shares.shape)
-        return sparse.hstack([on_topics, sparse.csr_array(totals * ~self._is_said)], format="csr")
+        """The first reviews' totals on each side, each spread over that side's criteria."""
+        first = self._criteria[: len(totals)]
+        spread = first.data * totals.ravel()[self._cells[1][: first.nnz]]
+        return sparse.csr_array((spread, first.indices, first.indptr), first.shape)
+
+    def _sums(self, totals: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+        """What `_spread` gives, added up in groups of reviews."""
+        criteria, (owners, cells) = self._criteria, self._cells
+        width, spread = criteria.shape[1], criteria.data * totals.ravel()[cells]
+        sums = np.bincount((groups * width)[owners] + criteria.indices, spread, count * width)
+        return sums.reshape(count, width)
 
     def _levelling(
         self, means: np.ndarray, in_halves: np.ndarray, codes: pd.Index
@@ -153,6 +180,12 @@ class Discussion:
 def _indicators(numbers: np.ndarray, width: int) -> sparse.csr_array:
     rows = np.arange(len(numbers) + 1)
     return sparse.csr_array((np.ones(len(numbers)), numbers, rows), (len(numbers), width))
+
+
+def _covariance(facts: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
+    weighted = sparse.diags_array(weights / max(weights.sum(), 1e-9)) @ facts
+    means = weighted.sum(axis=0)
+    return (facts.T @ weighted).toarray() - np.outer(means, means)
 
 
 def _within_sides(values: np.ndarray, sides: np.ndarray) -> np.ndarray:

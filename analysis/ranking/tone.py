@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
-from threadpoolctl import threadpool_limits
 
 from analysis.errors import TooFewReviews
 from analysis.sentiment.fillers import has_made_up_title
@@ -25,7 +24,7 @@ _PENALTY = 3.0
 _FEWEST_USES = 3
 _REVIEWS_PER_FURTHER_USE = 8_000
 _TRAINING_REVIEWS = 60_000
-_REVIEWS_AT_ONCE = 25_000
+_REVIEWS_AT_ONCE = 10_000
 _LEAST_CORRELATION = 0.3
 
 
@@ -44,25 +43,22 @@ class ToneModel:
     usual: np.ndarray
     """The slope and intercept of tone on rating."""
 
-    def read(self, corpus: Corpus, rows: np.ndarray) -> pd.DataFrame:
-        """For those of the reviews that have known words: `review_id`, `tone`, and `lift`.
+    def read(self, corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each review's tone and lift, or NaN where it has no known words.
 
         The lift is how far the tone is above what is usual for the review's rating.
         """
-        columns, tables = _columns(corpus, self.stems), []
+        columns, tones = _columns(corpus, self.stems), []
         for piece in np.array_split(rows, len(rows) // _REVIEWS_AT_ONCE + 1):
             part = corpus.take(piece)
-            bags, reviews = _bags(part, columns, len(self.stems)), part.reviews
-            folds = _folds(reviews["place_id" if self.by_place else "review_id"])
-            tones = (bags @ self.weights[:-1] + self.weights[-1])[np.arange(len(piece)), folds]
-            lifts = tones - np.polyval(self.usual, _ratings(reviews))
-            table = pd.DataFrame({"review_id": reviews["review_id"], "tone": tones, "lift": lifts})
-            tables.append(table[np.diff(bags.indptr) > 0])
-        return pd.concat(tables)
+            bags = _bags(part, columns, len(self.stems))
+            folds = _folds(part.reviews["place_id" if self.by_place else "review_id"])
+            read = (bags @ self.weights[:-1] + self.weights[-1])[np.arange(len(piece)), folds]
+            tones.append(np.where(np.diff(bags.indptr) > 0, read, np.nan))
+        tone = np.concatenate(tones)
+        return tone, tone - np.polyval(self.usual, _ratings(corpus.reviews)[rows])
 
 
-# Sums split over threads differ in their last digits, and ranks must not.
-@threadpool_limits.wrap(limits=1, user_api="blas")
 def fit_tone(corpus: Corpus, rows: np.ndarray) -> ToneModel:
     """Learn from the reviews in `rows`, which must be in a random order."""
     too_few = TooFewReviews(f"tone needs {FEWEST_RATED} reviews with words and varied ratings")

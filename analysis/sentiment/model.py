@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from analysis.sentiment.terms import describe, key, split_key, term_keys
+from analysis.sentiment.terms import STEM, WORD, describe, key, plain_units, split_key, term_keys
 from analysis.text.clauses import count_in, idiom_sides, sum_in
-from analysis.text.tokens import Tokens
+from analysis.text.remembering import remembered
+from analysis.text.tokens import Tokens, Vocabulary
 
 # A span holds an opinion if one token weighs this much, or if its score is this far from 0.
 STRONG_WEIGHT = 2.0
@@ -55,7 +56,18 @@ class SentimentModel:
 
     @cached_property
     def _index(self) -> pd.Index:
-        return pd.Index(self.keys)
+        index = pd.Index(self.keys)
+        # pandas builds its hash table at the first look-up, which two threads must not share.
+        index.get_indexer(self.keys[:1])
+        return index
+
+    @cached_property
+    def _unit_weights(self) -> np.ndarray:
+        """The weights of single words, and of stems, by unit: quicker than by key."""
+        form, _, units = split_key(self.keys)
+        weights = np.zeros((2, 2 * len(self.pieces) + 4), np.float32)
+        weights[form[form <= STEM], units[form <= STEM]] = self.weights[form <= STEM]
+        return weights
 
     def weights_of(self, keys: np.ndarray) -> np.ndarray:
         """The weight of each term, which is 0 for an unknown one."""
@@ -63,7 +75,12 @@ class SentimentModel:
 
     def token_weights(self, tokens: Tokens) -> np.ndarray:
         """For each token, the sum of the weights of the terms that it ends."""
-        weights = np.sum([self.weights_of(keys) for keys in term_keys(tokens, self.pieces)], axis=0)
+        words, stems, *pairs = term_keys(tokens, _units(tokens.vocabulary, self))
+        weights = (
+            self._unit_weights[WORD][words] + self._unit_weights[STEM][stems - key(STEM, 0, 0)]
+        )
+        for keys in pairs:
+            weights += self.weights_of(keys)
         # An idiom's words do not mean what they say, so its first token speaks for them all.
         idioms = idiom_sides(tokens)
         opens_idiom = np.diff(idioms, prepend=0) != 0
@@ -122,3 +139,8 @@ class SentimentModel:
             arrays["weights"].astype(np.float32),
             float(arrays["threshold"]),
         )
+
+
+@remembered
+def _units(vocabulary: Vocabulary, model: SentimentModel) -> tuple[np.ndarray, np.ndarray]:
+    return plain_units(vocabulary, model.pieces)

@@ -6,6 +6,7 @@ clause, so the weights of any span's tokens simply add up.
 """
 
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +27,7 @@ def unit(piece: np.ndarray | int, is_negated: np.ndarray | bool) -> np.ndarray:
     return 2 * np.asarray(piece, np.int64) + is_negated + 2
 
 
-def key(form: np.ndarray | int, before: np.ndarray | int, last: np.ndarray) -> np.ndarray:
+def key(form: np.ndarray | int, before: np.ndarray | int, last: Any) -> Any:
     return (form << 2 * _UNIT_BITS) | (before << _UNIT_BITS) | last
 
 
@@ -72,20 +73,22 @@ def _is_judged(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndar
     return subjects(tokens, sides) & is_near
 
 
-def term_keys(tokens: Tokens, pieces: pa.Array) -> list[np.ndarray]:
+def plain_units(vocabulary: Vocabulary, pieces: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The unit of each word, and of its stem, when not negated."""
+    words, stems = (
+        unit(pc.index_in(texts, pieces).fill_null(len(pieces)).to_numpy(), False)
+        for texts in (pa.array(vocabulary.folded, pa.string()), vocabulary.stem_array)
+    )
+    return words, stems[vocabulary.stem_ids]
+
+
+def term_keys(tokens: Tokens, units: tuple[np.ndarray, np.ndarray]) -> list[np.ndarray]:
     """For each of the four forms, the key of the term that each token ends, or 0 for none."""
-    vocabulary = tokens.vocabulary
-
-    def numbers(texts: list[str]) -> np.ndarray:
-        found = pc.index_in(pa.array(texts, pa.string()), pieces)
-        return found.fill_null(len(pieces)).to_numpy()
-
     starts = clause_starts(tokens)
     sides = opinion_sides(tokens)
     is_negated = negated(tokens, starts, sides)
     speaks = ~_is_judged(tokens, starts, sides)
-    words = unit(numbers(vocabulary.folded)[tokens.ids], is_negated) * speaks
-    stems = unit(numbers(vocabulary.stems)[vocabulary.stem_ids][tokens.ids], is_negated) * speaks
+    words, stems = ((plain[tokens.ids] + is_negated) * speaks for plain in units)
     before = np.where(starts, _CLAUSE_START, np.roll(stems, 1))
     has_two_before = ~starts & ~np.roll(starts, 1)
     return [

@@ -77,7 +77,7 @@ def examples(corpus: Corpus, most_tokens: float = np.inf) -> Examples:
 
 def term_matrix(tokens: Tokens, pieces: pa.Array) -> tuple[sparse.csr_array, np.ndarray]:
     """The summed `shares` of each term in each text, and the terms' keys, bar the rarest."""
-    found = np.stack(terms.term_keys(tokens, pieces), axis=1)
+    found = np.stack(terms.term_keys(tokens, terms.plain_units(tokens.vocabulary, pieces)), axis=1)
     codes, keys = pd.factorize(found.ravel())
     is_kept = (np.bincount(codes) >= 2) & (keys != 0)
     places = np.flatnonzero(is_kept[codes])

@@ -4,7 +4,8 @@ import numpy as np
 
 from analysis.text.cleaning import Kind
 from analysis.text.phrases import find
-from analysis.text.tokens import Tokens
+from analysis.text.remembering import remembered
+from analysis.text.tokens import Tokens, Vocabulary
 
 _NEGATION_REACH = 4
 
@@ -20,6 +21,7 @@ def sum_in(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return np.bincount(spans, values, len(offsets) - 1)
 
 
+@remembered
 def clause_starts(tokens: Tokens) -> np.ndarray:
     """Which tokens start a clause: the first of a sentence or after a comma, or a "but"."""
     is_mark = (tokens.vocabulary.kinds >= Kind.PAUSE)[tokens.ids]
@@ -31,10 +33,16 @@ def clause_starts(tokens: Tokens) -> np.ndarray:
 
 def joiners(tokens: Tokens) -> np.ndarray:
     """Which tokens are "and". Accents count here: Italian "è" is no "e"."""
-    listed = set(tokens.vocabulary.language.words("joiners"))
-    return np.array([word in listed for word in tokens.vocabulary.words], bool)[tokens.ids]
+    return _is_joiner(tokens.vocabulary)[tokens.ids]
 
 
+@remembered
+def _is_joiner(vocabulary: Vocabulary) -> np.ndarray:
+    listed = set(vocabulary.language.words("joiners"))
+    return np.array([word in listed for word in vocabulary.words], bool)
+
+
+@remembered
 def opinion_sides(tokens: Tokens) -> np.ndarray:
     """1 for each token in the language's list of praise, -1 in that of complaint, and else 0."""
     words = tokens.vocabulary.language.words

@@ -16,8 +16,10 @@ from scipy import sparse
 
 from analysis.text.cleaning import CUT_MARK, TOKEN, Kind, clean
 from analysis.text.language import Language, fold
+from analysis.text.remembering import remembered
+from analysis.threads import in_threads
 
-_BYTES_PER_SLICE = 32_000_000
+_BYTES_PER_SLICE = 2_000_000
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -53,7 +55,11 @@ class Vocabulary:
     @cached_property
     def stems(self) -> list[str]:
         """The distinct stems, which `stem_ids` index."""
-        return self._stemmed.dictionary.to_pylist()
+        return self.stem_array.to_pylist()
+
+    @property
+    def stem_array(self) -> pa.Array:
+        return self._stemmed.dictionary
 
     @cached_property
     def stem_ids(self) -> np.ndarray:
@@ -69,6 +75,7 @@ class Vocabulary:
         is_content = (self.kinds == Kind.WORD) & ~self.listed("stop")
         return is_content | self.is_negation | (self.kinds == Kind.EMOJI)
 
+    @remembered
     def listed(self, list_name: str) -> np.ndarray:
         """Which words are in one of the language's word lists, accents aside."""
         listed = np.zeros(len(self.words), bool)
@@ -132,6 +139,21 @@ class Tokens:
             is_capitalised=self.is_capitalised[kept],
         )
 
+    def between(self, first: int, end: int) -> "Tokens":
+        """Like `take`, for a run of texts that is about to be worked on."""
+        kept = slice(self.offsets[first], self.offsets[end])
+        return replace(
+            self,
+            texts=self.texts[first:end],
+            offsets=self.offsets[first : end + 1] - kept.start,
+            # NumPy indexes twice as fast by its own integers.
+            ids=self.ids[kept].astype(np.intp),
+            starts=self.starts[kept],
+            lengths=self.lengths[kept],
+            is_capitalised=self.is_capitalised[kept],
+        )
+
+    @remembered
     def sentence_offsets(self) -> np.ndarray:
         """Like `offsets`, for sentences. A sentence includes the marks that end it."""
         kinds = self.vocabulary.kinds[self.ids]
@@ -168,7 +190,7 @@ class Tokens:
     def term_counts(self, offsets: np.ndarray | None = None) -> sparse.csr_array:
         """The bag of cleaned terms, of shape (spans, len(vocabulary.stems))."""
         stem_ids, spans = self.terms(offsets)
-        shape = (len(spans) - 1, len(self.vocabulary.stems))
+        shape = (len(spans) - 1, len(self.vocabulary.stem_array))
         ones = np.ones(len(stem_ids), np.float32)
         counts = sparse.csr_array((ones, stem_ids, spans.astype(np.int32)), shape)
         counts.sum_duplicates()
@@ -179,53 +201,74 @@ def tokenize(texts: Sequence[str | None] | pa.Array, language: Language) -> Toke
     """Clean and split texts of one language. A missing text has no tokens."""
     array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string())
     array = array.cast(pa.large_string()).fill_null("")
-    index: dict[tuple[str, Kind], int] = {}
     step = max(1, len(array) * _BYTES_PER_SLICE // max(1, array.nbytes))
-    slices = [
-        _tokenize_slice(array.slice(start, step), language, index)
-        for start in range(0, max(1, len(array)), step)
-    ]
-    sizes, *per_token = (np.concatenate(parts) for parts in zip(*slices, strict=True))
-    kinds = np.array([kind for _, kind in index], np.int8)
-    vocabulary = Vocabulary(language, [word for word, _ in index], kinds)
-    return Tokens(vocabulary, array, offsets_of(sizes), *per_token)
+    slices = [array.slice(start, step) for start in range(0, max(1, len(array)), step)]
+    split = list(in_threads(_split_at_spaces, slices))
+    everywhere = pa.concat_arrays([chunks.dictionary for chunks, _ in split]).dictionary_encode()
+    known = _Chunks(everywhere.dictionary, language)
+    numbers = np.split(
+        everywhere.indices.to_numpy(), np.cumsum([len(chunks.dictionary) for chunks, _ in split])
+    )
+
+    def spread(number: int) -> tuple[np.ndarray, ...]:
+        chunks, offsets = split[number]
+        return known.tokens_of(numbers[number].astype(np.intp)[chunks.indices.to_numpy()], offsets)
+
+    columns = list(zip(*in_threads(spread, range(len(split))), strict=True))
+    split.clear()
+    # One at a time, so that only one column is ever held twice.
+    sizes, *per_token = [np.concatenate(columns.pop(0)) for _ in range(len(columns))]
+    return Tokens(known.vocabulary, array, offsets_of(sizes), *per_token)
 
 
-def _tokenize_slice(
-    texts: pa.Array, language: Language, index: dict[tuple[str, Kind], int]
-) -> tuple[np.ndarray, ...]:
-    """Tokens per text, and the per-token arrays of `Tokens`. New words are added to `index`."""
+def _split_at_spaces(texts: pa.Array) -> tuple[pa.DictionaryArray, np.ndarray]:
+    """The texts' chunks, and the offsets of each text's."""
     if pc.any(pc.match_substring(texts, "More")).as_py():
         texts = pc.replace_substring_regex(texts, CUT_MARK, r"\1")
     split = pc.split_pattern(texts, " ")
-    encoded = split.flatten().dictionary_encode()
-    chunks, chunk_offsets = encoded.indices.to_numpy(), split.offsets.to_numpy()
-    widths = pc.utf8_length(encoded.dictionary).to_numpy() + 1
-    chunk_begins = offsets_of(widths)
+    return split.flatten().dictionary_encode(), split.offsets.to_numpy()
 
-    # Gaps and tokens alternate in `pieces`.
-    pieces = TOKEN.split(" ".join([*encoded.dictionary.to_pylist(), ""]))
-    piece_lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
-    distinct = pa.array(pieces[1::2], pa.large_string()).dictionary_encode()
-    distinct_ids = [_word_id(token, language, index) for token in distinct.dictionary.to_pylist()]
-    ids = np.array(distinct_ids, np.int32)[distinct.indices.to_numpy()]
-    kept = ids >= 0
-    ids, begins = ids[kept], np.cumsum(piece_lengths)[:-1:2][kept]
-    lengths = np.minimum(piece_lengths[1::2][kept], 255).astype(np.uint8)
-    is_title = pc.utf8_is_title(distinct.dictionary).take(distinct.indices)
-    is_capitalised = is_title.to_numpy(zero_copy_only=False)[kept] & (lengths > 1)
-    first_token = np.searchsorted(begins, chunk_begins)
-    tokens_in = np.diff(first_token)
-    starts_within = (begins - np.repeat(chunk_begins[:-1], tokens_in)).astype(np.int32)
 
-    # From the distinct chunks back to every occurrence of each.
-    counts = tokens_in[chunks]
-    found = ranges(first_token[chunks], counts)
-    positions = offsets_of(widths[chunks])
-    text_begins = np.repeat(positions[chunk_offsets[:-1]], np.diff(chunk_offsets))
-    starts = np.repeat((positions[:-1] - text_begins).astype(np.int32), counts)
-    sizes = np.diff(offsets_of(counts)[chunk_offsets])
-    return sizes, ids[found], starts + starts_within[found], lengths[found], is_capitalised[found]
+class _Chunks:
+    """The tokens of some distinct chunks. Chunk `i` has `counts[i]`, from `firsts[i]` on."""
+
+    def __init__(self, chunks: pa.Array, language: Language) -> None:
+        self.widths = pc.utf8_length(chunks).to_numpy() + 1
+        chunk_begins = offsets_of(self.widths)
+
+        # Gaps and tokens alternate in `pieces`.
+        pieces = TOKEN.split(" ".join([*chunks.to_pylist(), ""]))
+        piece_lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        distinct = pa.array(pieces[1::2], pa.large_string()).dictionary_encode()
+        index: dict[tuple[str, Kind], int] = {}
+        word_ids = [_word_id(token, language, index) for token in distinct.dictionary.to_pylist()]
+        kinds = np.array([kind for _, kind in index], np.int8)
+        self.vocabulary = Vocabulary(language, [word for word, _ in index], kinds)
+
+        ids = np.array(word_ids, np.int32)[distinct.indices.to_numpy()]
+        kept = ids >= 0
+        self.ids, begins = ids[kept], np.cumsum(piece_lengths)[:-1:2][kept]
+        self.lengths = np.minimum(piece_lengths[1::2][kept], 255).astype(np.uint8)
+        is_title = pc.utf8_is_title(distinct.dictionary).take(distinct.indices)
+        self.is_capitalised = is_title.to_numpy(zero_copy_only=False)[kept] & (self.lengths > 1)
+        self.firsts = np.searchsorted(begins, chunk_begins)
+        self.counts = np.diff(self.firsts)
+        self.starts = (begins - np.repeat(chunk_begins[:-1], self.counts)).astype(np.int32)
+
+    def tokens_of(self, chunks: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, ...]:
+        """For texts made of these chunks: their sizes, and the per-token arrays of `Tokens`."""
+        counts = self.counts[chunks]
+        found = ranges(self.firsts[chunks], counts)
+        positions = offsets_of(self.widths[chunks])
+        text_begins = np.repeat(positions[offsets[:-1]], np.diff(offsets))
+        starts = np.repeat((positions[:-1] - text_begins).astype(np.int32), counts)
+        return (
+            np.diff(offsets_of(counts)[offsets]),
+            self.ids[found],
+            starts + self.starts[found],
+            self.lengths[found],
+            self.is_capitalised[found],
+        )
 
 
 def _word_id(token: str, language: Language, index: dict[tuple[str, Kind], int]) -> int:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse
 
+from analysis.threads import in_threads
 from analysis.topics.documents import Documents
-from analysis.topics.lda import Lda, fit_lda, in_threads
+from analysis.topics.lda import Lda, fit_lda
 
 _TOP_TERMS = 5
 _COUNTS_BETWEEN_REPORTS = 6
@@ -35,7 +36,7 @@ def coherence_curve(
     def mean_coherence(count: int) -> float:
         return float(coherence(fit_lda(documents, count, seed=seed), presence).mean())
 
-    curve = []
+    curve: list[float] = []
     for start in range(0, len(counts), _COUNTS_BETWEEN_REPORTS):
         batch = counts[start : start + _COUNTS_BETWEEN_REPORTS]
         report(f"trying {batch[0]} to {batch[-1]} topics")

@@ -1,11 +1,13 @@
 """The compiled inner loop of LDA: collapsed variational updates (CVB0; Asuncion et al., 2009)."""
 
-import numba
 import numpy as np
 from numpy import float32
 
+from analysis.compiling import compiled
 
-def _sweep(
+
+@compiled(fastmath=True, error_model="numpy")
+def sweep(
     offsets: np.ndarray,
     terms: np.ndarray,
     shares: np.ndarray,
@@ -46,9 +48,3 @@ def _sweep(
                     term[k] += own * change
         for k in range(count):
             totals[k] += own * document[k]
-
-
-try:
-    sweep = numba.njit(nogil=True, fastmath=True, error_model="numpy", cache=True)(_sweep)
-except RuntimeError:  # Neither the installation nor the user's cache folder can be written.
-    sweep = numba.njit(nogil=True, fastmath=True, error_model="numpy")(_sweep)

@@ -6,16 +6,13 @@ The sample then doubles until it is all the documents. Large samples are swept i
 do not depend on the number of threads, so neither does the result.
 """
 
-import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy import float32
 from scipy.special import digamma
 
+from analysis.threads import in_threads
 from analysis.topics.cvb0 import sweep
 from analysis.topics.documents import Documents
 
@@ -32,9 +29,6 @@ _TOKENS_WORTH_HALVING = 50_000
 _TOKENS_FOR_ALPHA = 40_000
 _FOLD_IN_REPEATS = 10
 _FOLD_IN_DOCUMENTS = 2_000
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +47,19 @@ class Lda:
 
         A document's answer does not depend on the others, nor on whether it was trained on.
         """
-        by_document = np.zeros((len(documents), len(self.alpha)), float32)
         terms, totals = documents.terms.astype(np.uint32), self.counts.sum(axis=0)
 
-        def fold(start: int) -> None:
+        def fold(start: int) -> np.ndarray:
             offsets = documents.offsets[start : start + _FOLD_IN_DOCUMENTS + 1]
             shares = np.zeros((offsets[-1] - offsets[0], len(self.alpha)), float32)
-            tokens = (offsets - offsets[0], terms[offsets[0] :], shares, by_document[start:])
+            by_document = np.zeros((len(offsets) - 1, len(self.alpha)), float32)
+            tokens = (offsets - offsets[0], terms[offsets[0] :], shares, by_document)
             model = (self.counts.copy(), totals.copy(), self.alpha, BETA)
             sweep(*tokens, *model, float32(1), _FOLD_IN_REPEATS, False)
+            return np.maximum(by_document, 0)
 
-        in_threads(fold, range(0, len(documents), _FOLD_IN_DOCUMENTS))
-        return np.maximum(by_document, 0)
+        starts = range(0, max(1, len(documents)), _FOLD_IN_DOCUMENTS)
+        return np.concatenate(list(in_threads(fold, starts)))
 
 
 def fit_lda(
@@ -97,16 +92,6 @@ def fit_lda(
         fitting.iterate(max(_FEWEST_SWEEPS, 15 - 5 * stage))
     fitting.sharpen()
     return Lda(np.maximum(fitting.by_term, BETA), fitting.alpha)
-
-
-def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Map over items on as many threads as there are cores, or as NUMBA_NUM_THREADS allows."""
-    items = list(items)
-    threads = min(len(items), int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1))
-    if threads < 2:
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, items))
 
 
 def _merged(by_document: np.ndarray, count: int, apart: int) -> np.ndarray:

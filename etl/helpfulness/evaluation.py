@@ -74,7 +74,8 @@ def _experiments(
     progress: Progress,
     notes: list[str],
 ) -> Iterator[Experiment]:
-    labels = stored_labels(workspace)
+    with workspace.read() as connection:
+        labels = stored_labels(connection)
     for corpus in corpora:
         own_labels = labels.reindex(corpus.reviews["review_id"])
         try:

@@ -45,7 +45,7 @@ class HelpfulnessScorer:
         """
         if mentions is not None:
             corpus = with_aspects(corpus, mentions)
-        return pd.concat(map(self._score, corpus.slices()), ignore_index=True)
+        return pd.concat(corpus.map(self._score), ignore_index=True)
 
     def _score(self, corpus: Corpus) -> pd.DataFrame:
         content = content_of(corpus)

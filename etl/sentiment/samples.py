@@ -3,7 +3,7 @@
 from analysis.text.corpus import Corpus, build_corpora
 from db.errors import GuestlensError
 from db.workspace import Workspace
-from etl.jobs import REVIEW_FACTS
+from etl.snapshot import REVIEW_FACTS
 
 
 def sample_corpus(
@@ -16,7 +16,7 @@ def sample_corpus(
             with worded as (
                 select facts.* replace (cleaned.language as language)
                 from ({REVIEW_FACTS}) as facts
-                join results.cleaned_reviews as cleaned using (review_id)
+                join results.cleaned_reviews as cleaned using (review_id, kind)
                 where terms <> '' and kind = coalesce($kind, kind)
             )
             from worded

@@ -1,7 +1,6 @@
 """Each review's helpfulness score and its reason."""
 
 import numpy as np
-import pandas as pd
 
 from analysis.errors import TooFewReviews
 from analysis.helpfulness.model import FEWEST_VOTED, learn, starter_model
@@ -11,7 +10,7 @@ from etl.helpfulness.inputs import stored_labels, with_stored_aspects
 from etl.helpfulness.scoring import LEARNED, PAPER, HelpfulnessScorer
 from etl.helpfulness.settings import Settings, read_settings
 from etl.jobs import Job
-from etl.results import Arrays, replace_rows, store_models
+from etl.results import Arrays
 
 # Stored beside the models: the revision at which they were fitted, and the notes on it.
 _FIT = "fit"
@@ -19,29 +18,27 @@ _FIT = "fit"
 _SHARE_CHANGED_TO_REFIT = 0.2
 
 
-def run(job: Job) -> None:
-    job.progress("Scoring the reviews' helpfulness")
+def run(job: Job) -> list[str]:
     models = job.models()
     is_refit = _FIT not in models or _have_votes_changed(job, int(models[_FIT]["revision"]))
-    corpora = with_stored_aspects(job.workspace, job.everything() if is_refit else job.changed())
+    reviews = job.everything() if is_refit else job.changed()
+    with job.read("aspect_opinions") as connection:
+        corpora = with_stored_aspects(connection, reviews, "drafted_aspect_opinions")
+    job.progress("Scoring the reviews' helpfulness")
     if is_refit:
         models = _fit(job, corpora)
+        job.keep_models(models, only=True)
+        job.draft.empty("helpfulness_scores")
+    job.forget((corpus.reviews for corpus in corpora), "helpfulness_scores")
     scorer = HelpfulnessScorer(models)
-    tables = [
-        scorer.score(corpus).assign(review_id=corpus.reviews["review_id"]) for corpus in corpora
-    ]
-    rows = pd.concat(tables) if tables else pd.DataFrame(columns=["review_id"])
-    with job.storing(models[_FIT]["notes"].tolist()) as connection:
-        if is_refit:
-            connection.execute("delete from results.models where step = ?", [job.step])
-            store_models(connection, job.step, models)
-        replace_rows(
-            connection, "helpfulness_scores", rows, within=None if is_refit else rows[["review_id"]]
-        )
+    for corpus in corpora:
+        scores = scorer.score(corpus).assign(review_id=corpus.reviews["review_id"])
+        job.draft.add("helpfulness_scores", scores)
+    return models[_FIT]["notes"].tolist()
 
 
 def _have_votes_changed(job: Job, fitted_at: int) -> bool:
-    with job.workspace.read() as connection:
+    with job.read() as connection:
         [(voted, changed)] = connection.execute(
             "select count(*), count(*) filter (revision > ?) from core.reviews"
             " where helpful_votes > 0",
@@ -52,7 +49,7 @@ def _have_votes_changed(job: Job, fitted_at: int) -> bool:
 
 
 def _fit(job: Job, corpora: list[Corpus]) -> dict[str, Arrays]:
-    with job.workspace.read() as connection:
+    with job.read() as connection:
         settings = read_settings(connection)
     models, notes = _fit_paper(job, corpora, settings) if settings.method == PAPER else ({}, [])
     try:
@@ -60,7 +57,7 @@ def _fit(job: Job, corpora: list[Corpus]) -> dict[str, Arrays]:
     except TooFewReviews as error:
         if len(models) < len(corpora):
             notes.append(f"{error} Until then, the starter model scores them.")
-    fit = {"revision": np.array(job.snapshot.revision), "notes": np.array(notes, str)}
+    fit = {"revision": np.array(job.revision), "notes": np.array(notes, str)}
     return {**models, _FIT: fit}
 
 
@@ -69,7 +66,8 @@ def _fit_paper(
 ) -> tuple[dict[str, Arrays], list[str]]:
     from analysis.helpfulness.classifiers import PaperModel
 
-    labels = stored_labels(job.workspace)
+    with job.read() as connection:
+        labels = stored_labels(connection)
     models: dict[str, Arrays] = {}
     too_few, unreadable = [], []
     for corpus in corpora:

@@ -1,6 +1,7 @@
 """The default ranking of each kind of place, and the evidence from which users rank again."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,103 +11,95 @@ from scipy import sparse
 from analysis.ranking.contest import Contest, Evidence
 from analysis.ranking.criteria import LEAST_POSITIVE_RATING
 from analysis.ranking.memberships import Discussion
-from db.workspace import Connection
+from analysis.threads import in_threads
 from etl.jobs import Job
 from etl.rankings import evidence_name
-from etl.results import Arrays, replace_rows, store_models
+from etl.results import Arrays, Draft, frame
 
 # Where no tone could be learnt, sentiment stands in for it: a clear opinion is near 5 or 2 stars.
+# Reviews are matched with their topics by a hash of their ids, which is far quicker than by text.
 _OPINIONS = """
-    create or replace temp table opinions as
-    with read as (
+    with toneless as (
+        select review_id, 3.5 + 1.5 * tanh(score / 4) as tone
+        from drafted_review_sentiment
+        semi join (from drafted_review_tones where tone is null) using (review_id)
+        where polarity <> 'neutral'
+    ),
+
+    read as (
         select
-            review_id, place_id, cleaned.language, rating_of_5, lift,
+            hash(review_id) as key, place_id, kind, language, rating_of_5, has_halves,
             case when review_date <= current_date + 1 then review_date end as review_date,
-            liked is not null or disliked is not null as has_halves,
-            coalesce(tone, case when polarity <> 'neutral' then 3.5 + 1.5 * tanh(score / 4) end)
-                as words
-        from core.reviews
-        semi join (from core.places where kind = $kind) using (place_id)
-        join results.cleaned_reviews as cleaned using (review_id)
-        left join results.review_tones using (review_id)
-        left join results.review_sentiment using (review_id)
+            coalesce(reviews.tone, toneless.tone) as words,
+            coalesce(rating_of_5 + coalesce(lift, 0), words) as stars
+        from drafted_review_tones as reviews
+        left join toneless using (review_id)
     )
-    select
-        * exclude (lift),
-        coalesce(rating_of_5 + coalesce(lift, 0), words) as stars,
-        (row_number() over (order by review_id) - 1)::integer as number
-    from read
-    where rating_of_5 is not null or words is not null
+
+    from read where stars is not null
 """
-
-
-@dataclass
-class _Ranked:
-    arrays: dict[str, Arrays]
-    standings: pd.DataFrame
-    place_topics: pa.Table
+_TOPICS = """
+    select topic_id, kind, side, language, (row_number() over (order by topic_id) - 1) as topic
+    from drafted_topics
+    where method = 'default'
+"""
+_SHARES = f"""
+    select hash(review_id) as key, topic::integer as topic, share
+    from drafted_review_topics
+    join ({_TOPICS}) using (topic_id)
+"""
+_TABLES = ("place_rankings", "place_criteria", "criteria")
 
 
 def run(job: Job) -> None:
+    with job.read("review_sentiment", "review_tones", "topics", "review_topics") as connection:
+        reviews = connection.sql(_OPINIONS).to_arrow_table()
+        topics = connection.sql(f"{_TOPICS} order by topic").df()
+        cells = connection.sql(_SHARES).fetchnumpy()
     job.progress("Ranking the places")
-    with job.workspace.read() as connection:
-        kinds = connection.execute("select distinct kind from core.places order by 1").fetchall()
-        discussions = {kind: _discussion(connection, kind) for (kind,) in kinds}
-    ranked = [_rank(kind, it) for kind, it in discussions.items() if len(it.reviews)]
-    with job.storing() as connection:
-        connection.execute("delete from results.models where step = ?", [job.step])
-        connection.execute("delete from results.place_rankings; delete from results.place_topics")
-        for kind in ranked:
-            store_models(connection, job.step, kind.arrays)
-            replace_rows(connection, "place_rankings", kind.standings, within=pd.DataFrame())
-            replace_rows(connection, "place_topics", kind.place_topics, within=pd.DataFrame())
+    job.draft.empty(*_TABLES)
+    models: dict[str, Arrays] = {}
+    for kind, discussion in _discussions(reviews, topics, cells):
+        models |= _rank(job.draft, kind, discussion)
+    job.keep_models(models, only=True)
 
 
-def _discussion(connection: Connection, kind: str) -> Discussion:
-    connection.execute(_OPINIONS, {"kind": kind})
-    reviews = connection.sql("select * exclude (review_id, number) from opinions order by number")
-    connection.execute(
-        """
-        create or replace temp table criteria as
-        select
-            topic_id, side, language,
-            (row_number() over (order by topic_id) - 1)::integer as topic
-        from results.topics
-        where method = 'default' and kind = ?
-        """,
-        [kind],
+def _discussions(
+    table: pa.Table, topics: pd.DataFrame, cells: dict[str, Any]
+) -> Iterator[tuple[str, Discussion]]:
+    """Each kind's. The reviews are put in one order, so that every sum comes out the same."""
+    reviews = frame(table)
+    reviews = reviews.take(np.argsort(reviews["key"].to_numpy()))
+    rows = pd.Index(reviews["key"]).get_indexer(cells["key"])
+    known = rows >= 0
+    shares = sparse.csr_array(
+        (cells["share"][known], (rows[known], cells["topic"][known])),
+        (len(reviews), len(topics)),
+        float,
     )
-    frame = reviews.to_arrow_table().to_pandas(date_as_object=False)
-    topics = connection.sql("from criteria order by topic").df()
-    cells = connection.sql("""
-        select number, topic, share
-        from results.review_topics
-        join criteria using (topic_id)
-        join opinions using (review_id)
-    """).fetchnumpy()
-    shape = (len(frame), len(topics))
-    shares = sparse.csr_array((cells["share"], (cells["number"], cells["topic"])), shape, float)
-    return Discussion(frame, topics, shares)
+    for kind in reviews["kind"].cat.categories:
+        own, on = (np.flatnonzero(it["kind"] == kind) for it in (reviews, topics))
+        said = reviews.take(own).reset_index(drop=True)
+        yield kind, Discussion(said, topics.take(on).reset_index(drop=True), shares[own][:, on])
 
 
-def _rank(kind: str, discussion: Discussion) -> _Ranked:
+def _rank(draft: Draft, kind: str, discussion: Discussion) -> dict[str, Arrays]:
     reviews = discussion.reviews
-    evidence, by_words = (
-        discussion.mended(reviews[it].to_numpy(float)) for it in ("stars", "words")
+    evidence, by_words = in_threads(
+        discussion.mended, (reviews[it].to_numpy(float) for it in ("stars", "words"))
     )
     memberships = discussion.memberships().astype(np.float32)
     contest, words = Contest(evidence), Contest(by_words).standings()
     standings = contest.standings().drop(columns=["praise", "complaints"])
     standings = standings.assign(kind=kind, words_rank=words["rank"], words_score=words["score"])
-    return _Ranked(
-        {
-            evidence_name(kind, "plain"): {"memberships": memberships},
-            evidence_name(kind, "stars"): evidence.to_arrays(),
-            evidence_name(kind, "words"): by_words.to_arrays(),
-        },
-        standings.join(_counts(reviews), on="place_id"),
-        _place_topics(evidence, memberships, contest.contributions()),
-    )
+    draft.add("place_rankings", standings.join(_counts(reviews), on="place_id"))
+    draft.add("criteria", pa.table({"kind": [kind], "topic_ids": [evidence.topic_ids.tolist()]}))
+    draft.add("place_criteria", _criteria(kind, evidence, memberships, contest.contributions()))
+    return {
+        evidence_name(kind, "plain"): {"memberships": memberships},
+        evidence_name(kind, "stars"): evidence.to_arrays(),
+        evidence_name(kind, "words"): by_words.to_arrays(),
+    }
 
 
 def _counts(reviews: pd.DataFrame) -> pd.DataFrame:
@@ -122,16 +115,17 @@ def _counts(reviews: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _place_topics(
-    evidence: Evidence, memberships: np.ndarray, contributions: np.ndarray
+def _criteria(
+    kind: str, evidence: Evidence, memberships: np.ndarray, contributions: np.ndarray
 ) -> pa.Table:
-    places, topics = np.indices(contributions.shape, np.int32).reshape(2, -1)
-    return pa.table(
-        {
-            "place_id": pa.DictionaryArray.from_arrays(places, evidence.place_ids),
-            "topic_id": pa.DictionaryArray.from_arrays(topics, evidence.topic_ids),
-            "membership": np.pad(memberships, [(0, 0), (0, 2)]).ravel(),
-            "strength": evidence.strengths.ravel(),
-            "contribution": contributions.ravel(),
-        }
-    )
+    matrices = {
+        "memberships": np.pad(memberships, [(0, 0), (0, 2)]),
+        "strengths": evidence.strengths,
+        "contributions": contributions,
+    }
+    places, width = contributions.shape
+    offsets = np.arange(places + 1) * width
+    lists = {
+        name: pa.LargeListArray.from_arrays(offsets, it.ravel()) for name, it in matrices.items()
+    }
+    return pa.table({"place_id": evidence.place_ids, "kind": pa.repeat(kind, places), **lists})

@@ -4,47 +4,42 @@ import json
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 
 from analysis.errors import TooFewReviews
 from analysis.ranking.tone import FEWEST_RATED, ToneModel, fit_tone
 from etl.jobs import Job
-from etl.results import Arrays, replace_rows, store_models
-from etl.review_groups import Group, group_sizes, outgrown, whole_groups
+from etl.results import Arrays
+from etl.review_groups import ALWAYS_REFIT_BELOW, Group, outgrown
 
-# So few are quick to learn from, and their ranks then do not depend on the order of arrival.
-_ALWAYS_REFIT_BELOW = 10_000
+_FACTS = ["review_id", "place_id", "kind", "review_date", "rating_of_5", "has_halves"]
 
 
 def run(job: Job) -> None:
+    sizes = job.sizes
     job.progress("Reading the tone of the reviews")
-    with job.workspace.read() as connection:
-        sizes = group_sizes(connection)
     models = {Group(*json.loads(name)): arrays for name, arrays in job.models().items()}
     fitted_on = {group: int(arrays["reviews"]) for group, arrays in models.items()}
-    if sum(sizes.values()) < _ALWAYS_REFIT_BELOW:
+    if sum(sizes.values()) < ALWAYS_REFIT_BELOW:
         fitted_on = {}
     due = [group for group in outgrown(sizes, fitted_on) if sizes.get(group, 0) >= FEWEST_RATED]
-    whole = whole_groups(job, due, sizes)
+    whole = job.whole(due)
 
     fitted: dict[str, Arrays] = {}
-    tones, seen = [], []
+    read = []
     for group, size in sizes.items():
         corpus = (whole if group in due else job.changed()).get(group.language)
-        if corpus is None:
+        if corpus is None or not len(rows := group.rows(corpus)):
             continue
-        rows = group.rows(corpus)
         if group in due:
             models[group] = fitted[json.dumps(group)] = {"reviews": np.array(size)}
             with suppress(TooFewReviews):
                 models[group] |= vars(fit_tone(corpus, rows))
         arrays = {name: it for name, it in models.get(group, {}).items() if name != "reviews"}
-        if arrays:
-            tones.append(ToneModel(**arrays).read(corpus, rows))
-        seen.append(corpus.reviews[["review_id"]].iloc[rows])
+        tones, lifts = ToneModel(**arrays).read(corpus, rows) if arrays else (np.nan, np.nan)
+        facts = corpus.reviews[_FACTS].iloc[rows]
+        read.append(facts.assign(language=group.language, tone=tones, lift=lifts))
 
-    with job.storing() as connection:
-        store_models(connection, job.step, fitted)
-        if seen:
-            read = pd.concat(tones) if tones else pd.DataFrame()
-            replace_rows(connection, "review_tones", read, within=pd.concat(seen))
+    job.keep_models(fitted)
+    job.forget(read, "review_tones")
+    for reviews in read:
+        job.draft.add("review_tones", reviews)

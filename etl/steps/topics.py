@@ -5,7 +5,6 @@ again once its reviews have grown by a quarter.
 """
 
 import json
-from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -15,23 +14,13 @@ from analysis.ranking.criteria import NOUNS, SIDES
 from analysis.text.corpus import Corpus
 from analysis.topics.model import DEFAULT, FEWEST_PASSAGES, TopicModel, Training, review_shares
 from analysis.topics.quotes import example_quotes
-from db.workspace import Connection
 from etl.jobs import Job
-from etl.results import Arrays, replace_rows, store_models
-from etl.review_groups import Group, group_sizes, outgrown, whole_groups
+from etl.results import Arrays
+from etl.review_groups import Group, outgrown
 from etl.topic_register import Register
 from etl.topic_tables import curve_rows, forget_paper, topic_rows, with_facts, with_ids
 from etl.topics import ignored_words
 
-# A place's kind can change while its reviews do not.
-_GROUPS_THAT_CHANGED_KIND = """
-    select distinct unnest([places.kind, topics.kind]), topics.language
-    from (select review_id, any_value(topic_id) as topic_id from results.review_topics group by all)
-    join results.topics using (topic_id)
-    join core.reviews using (review_id)
-    join core.places using (place_id)
-    where places.kind <> topics.kind
-"""
 _WEIGH_TOPICS = """
     update results.topics
     set weight = weights.weight
@@ -49,36 +38,42 @@ _WEIGH_TOPICS = """
 """
 
 
-def run(job: Job) -> None:
+def run(job: Job) -> list[str]:
+    sizes = job.sizes
     job.progress("Finding the topics of the reviews")
-    with job.workspace.read() as connection:
-        sizes = group_sizes(connection)
-        moved = connection.execute(_GROUPS_THAT_CHANGED_KIND).fetchall() if job.since else []
+    with job.read() as connection:
         work = _Work(job, Register(connection), ignored_words(connection))
-    fitted_on = {group: int(it["reviews"]) for group, it in work.stored(None).items()}
-    due = outgrown(sizes, fitted_on | {Group(*group): 0 for group in moved})
+    due = outgrown(sizes, {group: int(it["reviews"]) for group, it in work.stored(None).items()})
 
     large = [it for it in due if sizes.get(it, 0) >= FEWEST_PASSAGES and it.is_readable]
-    whole = with_facts(job.workspace, whole_groups(job, large, sizes))
+    whole = _with_facts(job, job.whole(large))
     for group in due:
         work.refit(group, sizes.get(group, 0), whole[group.language] if group in large else None)
-    changed = with_facts(job.workspace, job.changed()) if job.since else {}
+    changed = _with_facts(job, job.changed()) if job.since else {}
     for group in sizes:
         if group not in due and group.language in changed:
             work.fold_in(group, changed[group.language])
 
-    with job.storing(_notes(sizes, work)) as connection:
-        _clear(connection, job, due, changed)
-        store_models(connection, job.step, work.fitted)
-        for table, rows in work.rows.items():
-            replace_rows(connection, table, pd.concat(rows), within=pd.DataFrame())
-        connection.execute(_WEIGH_TOPICS)
-        if due:
-            work.register.store(connection)
+    job.keep_models(work.fitted)
+    job.forget((corpus.reviews for corpus in changed.values()), "review_topics")
+    if not job.since:
+        forget_paper(job.draft)
+        job.draft.empty("topic_quotes", "topics", "topic_coherence")
+    job.draft.finish_with(lambda connection: connection.execute(_WEIGH_TOPICS))
+    if due:
+        job.draft.finish_with(work.register.store)
+    return _notes(sizes, work)
+
+
+def _with_facts(job: Job, corpora: dict[str, Corpus]) -> dict[str, Corpus]:
+    """Only reviews without a rating have to wait for their sentiment."""
+    must_wait = any(corpus.reviews["rating_of_5"].hasnans for corpus in corpora.values())
+    with job.read("review_sentiment") if must_wait else job.read() as connection:
+        return with_facts(connection, corpora, "drafted_review_sentiment" if must_wait else None)
 
 
 class _Work:
-    """The models and the new rows of one run.
+    """The models of one run.
 
     A model's name is its group and side. Under no side is how many reviews it was fitted on, and a
     side with too few has no arrays.
@@ -86,19 +81,20 @@ class _Work:
 
     def __init__(self, job: Job, register: Register, ignored: list[str]) -> None:
         self.job, self.register, self.ignored = job, register, ignored
-        self.earlier = job.models()
+        self.models = {tuple(json.loads(name)): arrays for name, arrays in job.models().items()}
         self.fitted: dict[str, Arrays] = {}
-        self.rows: dict[str, list[pd.DataFrame]] = defaultdict(list)
 
     def stored(self, side: str | None) -> dict[Group, Arrays]:
-        models = [(json.loads(name), it) for name, it in (self.earlier | self.fitted).items()]
-        return {Group(*key[:2]): arrays for key, arrays in models if key[2] == side and arrays}
+        return {Group(*key[:2]): it for key, it in self.models.items() if key[2] == side and it}
+
+    def _keep(self, group: Group, side: str | None, arrays: Arrays) -> None:
+        self.models[*group, side] = self.fitted[json.dumps([*group, side])] = arrays
 
     def refit(self, group: Group, size: int, corpus: Corpus | None) -> None:
-        self.fitted[json.dumps([*group, None])] = {"reviews": np.array(size)} if size else {}
+        self._forget(group)
+        self._keep(group, None, {"reviews": np.array(size)} if size else {})
         for side in SIDES:
-            arrays = self._fit(group, side, corpus) if corpus else {}
-            self.fitted[json.dumps([*group, side])] = arrays
+            self._keep(group, side, self._fit(group, side, corpus) if corpus else {})
         if corpus:
             self.fold_in(group, corpus)
 
@@ -108,7 +104,15 @@ class _Work:
             if len(rows) and (arrays := self.stored(side).get(group)):
                 model = TopicModel.from_arrays(arrays)
                 shares = review_shares(model, corpus, side, rows, DEFAULT, self.ignored)
-                self.rows["review_topics"].append(with_ids(shares, arrays["topic_ids"].tolist()))
+                self.job.draft.add("review_topics", with_ids(shares, arrays["topic_ids"].tolist()))
+
+    def _forget(self, group: Group) -> None:
+        for table in ("topics", "topic_coherence"):
+            self.job.draft.remove(table, pd.DataFrame([group]).assign(method="default"))
+        for side in SIDES:
+            if arrays := self.stored(side).get(group):
+                for table in ("review_topics", "topic_quotes"):
+                    self.job.draft.remove(table, pd.DataFrame({"topic_id": arrays["topic_ids"]}))
 
     def _fit(self, group: Group, side: str, corpus: Corpus) -> Arrays:
         try:
@@ -117,32 +121,11 @@ class _Work:
             model, topic_ids = self.register.fit(training, int(curve.idxmax()), group, side)
         except TooFewReviews:
             return {}
-        self.rows["topics"].append(topic_rows(model, topic_ids, "default", group, side))
-        self.rows["topic_coherence"].append(curve_rows(curve, "default", group, side))
-        self.rows["topic_quotes"].append(with_ids(example_quotes(model, training), topic_ids))
+        draft = self.job.draft
+        draft.add("topics", topic_rows(model, topic_ids, "default", group, side))
+        draft.add("topic_coherence", curve_rows(curve, "default", group, side))
+        draft.add("topic_quotes", with_ids(example_quotes(model, training), topic_ids))
         return model.to_arrays() | {"topic_ids": np.array(topic_ids)}
-
-
-def _clear(connection: Connection, job: Job, due: list[Group], changed: dict[str, Corpus]) -> None:
-    """Delete the rows that this run replaces."""
-    if not job.since:
-        forget_paper(connection)
-        for table in ("review_topics", "topic_quotes", "topics", "topic_coherence"):
-            replace_rows(connection, table, pd.DataFrame())
-        return
-    for corpus in changed.values():
-        replace_rows(
-            connection, "review_topics", pd.DataFrame(), within=corpus.reviews[["review_id"]]
-        )
-    if due:
-        groups = pd.DataFrame(due).assign(method="default")
-        for table in ("topics", "topic_coherence"):
-            replace_rows(connection, table, pd.DataFrame(), within=groups)
-        for table in ("review_topics", "topic_quotes"):
-            connection.execute(
-                f"delete from results.{table}"
-                " where topic_id not in (select topic_id from results.topics)"
-            )
 
 
 def _notes(sizes: dict[Group, int], work: _Work) -> list[str]:

@@ -3,3 +3,4 @@
 -- note: What it said.
 select step, unnest(notes) as note
 from results.steps
+order by step

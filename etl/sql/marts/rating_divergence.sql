@@ -9,7 +9,7 @@ with read as (
         3 + 2 * tanh(score / 4) as suggested
     from core.reviews
     join results.review_sentiment using (review_id)
-    left join results.review_tones using (review_id)
+    left join (select review_id, tone from results.review_tones) using (review_id)
     -- One half alone is only the good or only the bad, whatever the guest thought overall.
     where case
         when rating_of_5 >= 4 then

@@ -1,11 +1,28 @@
--- Also has each side's criterion for what is on no topic.
-create table results.place_topics (
+-- One row per place. Its lists follow its kind's in `criteria`. Every analysis rewrites them all, and
+-- a row per place and topic would take ten times as long.
+create table results.place_criteria (
     place_id varchar not null,
-    topic_id varchar not null,
-    membership float not null,
-    strength float not null,
-    contribution double not null
+    kind varchar not null,
+    memberships float[] not null,
+    strengths float[] not null,
+    contributions double[] not null
 );
+
+-- A kind's topics, then each side's criterion for what is on no topic.
+create table results.criteria (
+    kind varchar not null,
+    topic_ids varchar[] not null
+);
+
+create view results.place_topics as
+select
+    place_id,
+    unnest(topic_ids) as topic_id,
+    unnest(memberships) as membership,
+    unnest(strengths) as strength,
+    unnest(contributions) as contribution
+from results.place_criteria
+join results.criteria using (kind);
 
 create table results.place_rankings (
     place_id varchar not null,
@@ -23,9 +40,16 @@ create table results.place_rankings (
     mean_rating double
 );
 
+-- Every review, with the facts that the ranking needs, so that it joins nothing large.
 create table results.review_tones (
     review_id varchar not null,
-    tone float not null,
+    place_id varchar not null,
+    kind varchar not null,
+    language varchar not null,
+    review_date date,
+    rating_of_5 double,
+    has_halves boolean not null,
+    tone float,
     lift float
 );
 

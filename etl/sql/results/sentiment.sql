@@ -15,6 +15,19 @@ create table results.aspect_mentions (
     quote varchar not null
 );
 
+-- With the facts of its review that summaries need, since joining them takes longer than the rest.
+create table results.aspect_opinions (
+    review_id varchar not null,
+    place_id varchar not null,
+    review_date date,
+    rating_of_5 double,
+    -- True in one row of each review.
+    is_first boolean not null,
+    aspect varchar not null,
+    score double not null,
+    polarity varchar not null
+);
+
 -- A bound of the Wilson interval of a share: z is -1.96 for the lower and 1.96 for the upper.
 create macro results.share_bound(hits, total, z) as (
     hits + z * z / 2 + z * sqrt(hits * (total - hits) / nullif(total, 0) + z * z / 4)

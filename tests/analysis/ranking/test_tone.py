@@ -24,14 +24,15 @@ def model():
 
 
 def test_enthusiasm_lifts_a_rating_and_faint_praise_lowers_it(model):
-    read = model.read(*corpus_of([("new", 4, "", "heavenly room"), ("new", 5, "", "decent room")]))
-    assert read["tone"].iloc[0] > read["tone"].iloc[1]
-    assert read["lift"].iloc[0] > 0 > read["lift"].iloc[1]
+    rows = [("new", 4, "", "heavenly room"), ("new", 5, "", "decent room")]
+    tones, lifts = model.read(*corpus_of(rows))
+    assert tones[0] > tones[1]
+    assert lifts[0] > 0 > lifts[1]
 
 
 def test_a_places_name_and_a_made_up_title_do_not_stand_for_its_stars(model):
     rows = [(place, 5, "Exceptional", "zorba") for place in ("zorba", *"abcdef")]
-    own, *elsewhere = model.read(*corpus_of(rows))["tone"]
+    own, *elsewhere = model.read(*corpus_of(rows))[0]
     assert own == pytest.approx(model.weights[-1, 0])
     assert max(elsewhere) > own + 0.5
     assert "except" not in model.stems

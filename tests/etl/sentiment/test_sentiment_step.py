@@ -71,7 +71,7 @@ def test_a_model_goes_when_its_labels_do(add, analyse, query):
     assert not any("in English" in note for note in analyse())
     add(**rated(3, 3))
     assert any("too few reviews in English" in note for note in analyse())
-    assert query("from results.models") == []
+    assert query("from results.models where name = 'en'") == []
 
 
 def test_the_chosen_error_moves_the_threshold(workspace, store, analyse, query, invented):
