@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from gui import theme
 from gui.charts.chart import Chart, Mark
 from gui.queries.shares import Mean
-from gui.queries.timeline import Period, Series
+from gui.queries.timeline import Period, Series, is_drawable
 from gui.widgets.cells import in_words
 
 
@@ -63,7 +63,8 @@ class TimeChart(Chart):
             else _ticks(heights, to_the_top=self._measured == "positive")
         )
         floor, top = ticks[0], ticks[-1]
-        self.left.setTicks([[(y, f"{y:.1f}" if best else f"{y:.0%}") for y in ticks]])
+        rules = ticks if sure else []
+        self.left.setTicks([[(y, f"{y:.1f}" if best else f"{y:.0%}") for y in rules]])
         bottom = floor - (top - floor) * (0.24 if alone else 0.04)
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
         marks = []
@@ -81,15 +82,15 @@ class TimeChart(Chart):
             judged = any(period.estimate.count for period in periods)
             self.message.setText(few if judged else "No opinions have been read in these yet.")
             self.message.show()
-        self.name_series([] if alone else lines)
+        self.name_series([line for line in lines if is_drawable(series[line[0]]) and named])
         self.table = tabulate(series)
         x = (
             min(period.start for period in periods).toordinal() - 2,
             max(period.end for period in periods).toordinal() + 3,
         )
-        rules = self.line_pen(theme.faded(theme.current().line, 0.7), 1)
+        pen = self.line_pen(theme.faded(theme.current().line, 0.7), 1)
         grid = pg.PlotCurveItem(
-            np.tile(x, len(ticks)), np.repeat(ticks, 2), connect="pairs", pen=rules
+            np.tile(x, len(rules)), np.repeat(rules, 2), connect="pairs", pen=pen
         )
         grid.setZValue(-10)
         self.draw(grid)

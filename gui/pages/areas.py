@@ -122,6 +122,12 @@ class AreasPage(Page):
         self.table.present(found.areas, "There are no places for these filters.")
         located = bool(found.districts) or any(area["latitude"] is not None for area in found.areas)
         self.map_card.setVisible(located)
+        is_alone = len(found.places) == 1 and not located
+        self.excuse(
+            "No areas yet" if is_alone else "",
+            "This page maps places, and sums them up by city, region or district. "
+            "It needs several places, or one with coordinates.",
+        )
         self._table_card.explain(
             "Choose an area to see its places"
             if located

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui.state import State
-from gui.widgets.basics import Line, Part, column, row
+from gui.widgets.basics import Line, Part, column, holding, row
+from gui.widgets.cards import Excuse
 from gui.work.answering import Reading
 from gui.work.loader import Loader
 
@@ -32,6 +33,7 @@ class Page(QScrollArea):
         self._sheet.setObjectName("sheet")
         self.title = Line(title, "title")
         self.subtitle = Line(role="muted")
+        self._excuse = Excuse(lambda: state.go("collect"))
         self.loader = self.another_loader()
         self.setAccessibleName(title)
 
@@ -43,10 +45,16 @@ class Page(QScrollArea):
 
     def lay_out(self, *parts: Part, tools: tuple[QWidget, ...] = ()) -> None:
         heading = row((column(self.title, self.subtitle, gap=0), 1), *tools)
-        layout = column(heading, *parts, gap=12)
+        self._body = holding(column(*parts, gap=12))
+        layout = column(heading, (self._body, 1), (self._excuse, 1), gap=12)
         layout.setContentsMargins(20, 14, 20, 16)
         self._sheet.setLayout(layout)
         self.setWidget(self._sheet)
+
+    def excuse(self, heading: str, why: str = "") -> None:
+        """Say why there is nothing to show or, with an empty heading, show the page again."""
+        self._excuse.say(heading, why)
+        self._body.setVisible(not heading)
 
     def enter(self, target: Any) -> None:
         """Turn to `target`, such as a place's id."""

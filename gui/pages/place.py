@@ -62,14 +62,14 @@ class PlacePage(Page):
         answer_card = Card("Newest negative reviews without a reply", (self.to_answer, 1))
         answer_card.tools.addWidget(self.all_to_answer)
         beside_aspects = column((view.aspect_card, 1), view.quotes_card, gap=12)
-        self._changes = holding(columns((self.advice.changes_card, 1), (view.travellers_card, 1)))
+        self._groups = holding(column(self.advice.changes_card, view.travellers_card, gap=12))
         self.lay_out(
             self.notes,
             row(view.positive, view.rating, view.reviews, self.rank, view.answered, gap=12),
             columns((view.chart_card, 1), (self.advice.fixes_card, 1)),
             columns((view.strengths_card, 1), (view.weaknesses_card, 1)),
             columns((view.aspects_card, 1), (holding(beside_aspects), 1)),
-            self._changes,
+            columns((view.scores_card, 1), (self._groups, 1)),
             columns((useful_card, 1), (answer_card, 1)),
             self.remarks,
             None,
@@ -92,12 +92,13 @@ class PlacePage(Page):
         yield from self.view.present(summary)
         self.advice.present(place)
         self.rank.present(rank_figure(facts, summary.scope))
-        self._changes.setVisible(bool(place.changes or summary.travellers))
         self.read(self._voices, Query(voices, summary.scope, self.target), self._present_voices)
 
     def _present_voices(self, place: Voices) -> Iterator[None]:
         self.view.quote(place.quotes)
         self.advice.quote(place.quotes)
+        self.view.scores.present(place.scores)
+        self.view.scores_card.setVisible(bool(place.scores))
         yield
         self.useful.present(place.useful, "There are no reviews to show.")
         self.to_answer.present(place.to_answer.reviews, "No negative review waits for a reply.")

@@ -171,8 +171,14 @@ class RankingPage(Page):
         self.weights.offer(choices.topics)
         counted = count_of(len(found.places), self.kind.value or "place")
         self.subtitle.setText(f"{counted}, best first" if found.places else "")
+        narrowed = any(choice.value for choice in (*self.facets.values(), self.sets))
         notes = " ".join(self.state.contents.notes("ranking"))
-        self.table.present(found.places, f"A ranking needs two or more analysed places. {notes}")
+        self.excuse(
+            "" if found.places or narrowed else "Nothing to rank yet",
+            f"A ranking needs two or more analysed places of a kind. Add your competitors' "
+            f"reviews to see where you stand, and why. {notes}",
+        )
+        self.table.present(found.places, "Fewer than two places match. Widen the choices above.")
         if self.views.currentIndex():
             self.heat_map.present(found.heat_places, found.heat_topics, found.heat)
         self._chosen = found.chosen

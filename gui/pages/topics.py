@@ -74,7 +74,13 @@ class TopicsPage(Page):
 
     def present(self, topics: list[Row]) -> None:
         self._topics = topics
-        self.subtitle.setText(f"{count_of(len(topics), 'topic')}, found in the guests' own words")
+        counted = count_of(len(topics), "topic") if topics else "Subjects"
+        self.subtitle.setText(f"{counted}, found in the guests' own words")
+        self.excuse(
+            "" if topics else "No topics yet",
+            " ".join(self.state.contents.notes("topics"))
+            or "They appear once enough reviews in one language have been analysed.",
+        )
         self._sift()
 
     def _sift(self) -> None:
@@ -84,8 +90,7 @@ class TopicsPage(Page):
             if self.side.value in (None, topic["side"])
             and matches(self.search.text(), " ".join([topic["label"], *topic["terms"]]))
         ]
-        why_none = " ".join(["There are no topics here yet.", *self.state.contents.notes("topics")])
-        self.table.present(shown, "No topic matches." if self._topics else why_none)
+        self.table.present(shown, "No topic matches.")
         self._story.setVisible(bool(shown))
         if self.table.current:
             self._tell(self.table.current)

@@ -37,6 +37,10 @@ Series = dict[str, list[Period]]
 """The lines of one chart, by name."""
 
 
+def is_drawable(periods: list[Period]) -> bool:
+    return any(period.estimate.value is not None for period in periods)
+
+
 def timelines(
     connection: Connection, table: str, scope: Scope, *, chart: str = "''", line: str = "''"
 ) -> dict[str, Series]:

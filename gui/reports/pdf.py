@@ -22,7 +22,7 @@ from gui.charts.timeline import TimeChart
 from gui.display import require_display
 from gui.queries.headline import Figure, headline, rank_figure
 from gui.queries.scope import Row
-from gui.queries.timeline import Period
+from gui.queries.timeline import Period, is_drawable
 from gui.reports.content import Report
 from gui.reports.sections import Section, sections
 from gui.widgets.cards import change_colour
@@ -62,12 +62,14 @@ def as_pdf(report: Report) -> bytes:
             ("Positive reviews", summary.timeline),
             ("Guest rating", summary.rating_timeline),
         )
+        if is_drawable(periods)
     ]
     blocks = [
         f"<h1>{as_html(report.title)}</h1>" + _muted(f"{report.subtitle}\n{report.conditions}"),
         _figures(figures),
-        f'<table width="100%">{_side_by_side(courses)}</table>'
-        + undated * bool(summary.undated and summary.timeline),
+        f'<table width="100%">{_side_by_side(courses)}</table>' + undated * bool(summary.undated)
+        if courses
+        else "",
         _extremes(report, strong, weak),
         *map(_table, sections(report)),
         _aspect_charts(pictures, report, [*weak, *strong][:4]),
@@ -112,8 +114,6 @@ def _figures(figures: Iterable[Figure]) -> str:
 
 
 def _chart(pictures: Pictures, periods: list[Period]) -> str:
-    if not periods:
-        return _muted("There are no dated reviews to chart.")
     chart = TimeChart("")
     chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     chart.setFixedSize(_CHART_WIDTH + 80, 220)
@@ -132,7 +132,7 @@ def _aspect_charts(pictures: Pictures, report: Report, aspects: list[Row]) -> st
     cells = [
         f"<p><b>{as_html(aspect['name'])}</b></p>{_chart(pictures, periods)}"
         for aspect in aspects
-        if (periods := report.summary.aspect_timelines.get(aspect["aspect"]))
+        if is_drawable(periods := report.summary.aspect_timelines.get(aspect["aspect"], []))
     ]
     lines = "".join(_side_by_side([*cells[n : n + 2], ""][:2]) for n in range(0, len(cells), 2))
     return lines and f'<h2>Aspects over time</h2><table width="100%">{lines}</table>'
@@ -147,10 +147,11 @@ def _extremes(report: Report, strong: list[Row], weak: list[Row]) -> str:
         cell = f"<h2>{title}</h2>" + _muted("Too few opinions to say.") * (not aspects)
         for aspect in aspects:
             share = aspect["share"]
+            basis = "" if share.rough else f", of {share.count:,} opinions"
             cell += (
                 f'<p style="margin-top: 8px"><b style="color: {colour}">'
                 f"{as_html(aspect['name'])}</b>"
-                f" {in_words(share).splitlines()[0]}</p>"
+                f" {share} positive{basis}</p>"
             )
             said = [
                 each
@@ -166,7 +167,8 @@ def _extremes(report: Report, strong: list[Row], weak: list[Row]) -> str:
 def _table(section: Section) -> str:
     def cell(tag: str, index: int, text: str, colour: str = "") -> str:
         side = "right" if index and section.columns[index].width else "left"
-        style = f' style="color: {colour}"' if colour else ""
+        looks = f"color: {colour};" * bool(colour) + "padding-left: 12px;" * bool(index)
+        style = f' style="{looks}"'
         return f'<{tag} class="ruled" align="{side}"{style}>{as_html(text)}</{tag}>'
 
     head = "".join(cell("th", n, column.title) for n, column in enumerate(section.columns))

@@ -7,7 +7,7 @@ from gui.queries.scope import Row
 from gui.reports.content import Report
 from gui.widgets.advice import CHANGE_COLUMNS, fix_columns
 from gui.widgets.cells import RATING, Column, Number, Positive
-from gui.widgets.summary_view import ASPECT_COLUMNS, TRAVELLER_COLUMNS
+from gui.widgets.summary_view import ASPECT_COLUMNS, SCORE_COLUMNS, TRAVELLER_COLUMNS
 
 _PLACE_COLUMNS = (
     Column("name", "Place"),
@@ -39,6 +39,7 @@ def sections(report: Report) -> list[Section]:
         ]
     every += [
         Section("What guests talk about", ASPECT_COLUMNS, summary.aspects, summary.comparison.long),
+        Section("Scores that guests gave", SCORE_COLUMNS, report.voices.scores if report.voices else []),
         Section("Traveller types", TRAVELLER_COLUMNS, summary.travellers),
         Section("Places", _PLACE_COLUMNS, report.places),
     ]

@@ -52,6 +52,24 @@ class Card(QFrame):
         self.hint.setVisible(bool(hint))
 
 
+class Excuse(Card):
+    """What stands in for a page that needs more reviews."""
+
+    def __init__(self, add_reviews: Callable[[], object]) -> None:
+        self._what, self._why = label(role="heading"), label(role="muted", wrap=True)
+        self._why.setFixedWidth(480)
+        for line in (self._what, self._why):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        add = button("Add reviews", add_reviews, "primary")
+        super().__init__("", None, self._what, row(None, self._why, None), row(None, add, None), None)
+        self.hide()
+
+    def say(self, what: str, why: str) -> None:
+        self._what.setText(what)
+        self._why.setText(why)
+        self.setVisible(bool(what))
+
+
 def change_colour(change: Change) -> str:
     colours = theme.current()
     if not change.clear:

@@ -113,6 +113,14 @@ class Tick(Column):
         mark.paint(painter, box.toRect())
 
 
+def _bar(painter: QPainter, box: QRectF, beside: str, part: float, colour: str | QColor) -> None:
+    """Fill a `part` of the room that a figure as wide as `beside` leaves."""
+    left = box.left() + painter.fontMetrics().horizontalAdvance(beside)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(QRectF(left, box.center().y() - 3, (box.right() - left) * part, 6), 3, 3)
+
+
 def in_words(estimate: Share | Mean, counted: str = "opinion", measured: str = "positive") -> str:
     """An estimate, what it rests on, and its likely range."""
     if isinstance(estimate, Mean):
@@ -144,14 +152,9 @@ class Positive(Column):
         super().paint(painter, box, value)
         if (share := self.plain(value)) is None:
             return
-        indent = painter.fontMetrics().horizontalAdvance("8 of 8 ") + 2
-        bar = QRectF(box.left() + indent, box.center().y() - 3, box.width() - indent, 6)
-        painter.setPen(Qt.PenStyle.NoPen)
         painter.setOpacity(0.45 if value and value.rough else 1)
-        painter.setBrush(theme.faded(theme.current().bad, 0.55))
-        painter.drawRoundedRect(bar, 3, 3)
-        painter.setBrush(QColor(theme.current().good))
-        painter.drawRoundedRect(bar.adjusted(0, 0, -(1 - share) * bar.width(), 0), 3, 3)
+        _bar(painter, box, "8 of 8  ", 1, theme.faded(theme.current().bad, 0.55))
+        _bar(painter, box, "8 of 8  ", share, theme.current().good)
         painter.setOpacity(1)
 
 
@@ -183,12 +186,26 @@ class Gain(Effect):
 
     def paint(self, painter: QPainter, box: QRectF, value: tuple[float, float]) -> None:
         Column.paint(self, painter, box, value)
-        left = box.left() + painter.fontMetrics().horizontalAdvance("+0.00  ")
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.current().bad))
-        painter.drawRoundedRect(
-            QRectF(left, box.center().y() - 3, (box.right() - left) * value[1], 6), 3, 3
-        )
+        _bar(painter, box, "+0.00  ", value[1], theme.current().bad)
+
+
+@dataclass(frozen=True)
+class Score(Column):
+    """A mean rating, with a bar as long as its part of the best."""
+
+    def text(self, value: Mean) -> str:
+        return f"{value} / {value.best}"
+
+    def tip(self, value: Mean) -> str:
+        return in_words(value)
+
+    def plain(self, value: Mean) -> float | None:
+        return value.value
+
+    def paint(self, painter: QPainter, box: QRectF, value: Mean) -> None:
+        super().paint(painter, box, value)
+        _bar(painter, box, "10.0 / 10 ", 1, theme.current().line)
+        _bar(painter, box, "10.0 / 10 ", (value.value or 0) / value.best, theme.current().good)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.confirm = button(verb, self.accept, "primary")
         self.confirm.setDefault(True)
-        self.footer = row(None, button("Cancel", self.reject), self.confirm)
+        self.cancel = button("Cancel", self.reject)
+        self.footer = row(None, self.cancel, self.confirm)
         self._body = column(gap=10)
         heading = label(title, "heading", wrap=True)
         self.setLayout(column(heading, (self._body, 1), self.footer, gap=12, margin=18))
@@ -41,6 +42,7 @@ def confirm(
     dialog = Dialog(parent, title, verb)
     dialog.add(label(text, wrap=True))
     dialog.confirm.setDefault(False)
+    dialog.cancel.setFocus()
     dialog.then(action)
 
 

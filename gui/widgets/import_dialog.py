@@ -21,7 +21,7 @@ from gui.work.previews import Preview
 
 _NAMES = {
     "ignore": "Not imported",
-    "guest": "Guest or booking (not stored)",
+    "guest": "Personal (not stored)",
     "place_name": "Place",
     "rating_scale": "Out of",
     "reason": "Left out because",
@@ -50,6 +50,7 @@ def field_name(name: str) -> str:
 class ImportDialog(Dialog):
     def __init__(self, parent: QWidget, state: State, paths: list[Path]) -> None:
         what = paths[0].name if len(paths) == 1 else count_of(len(paths), "file")
+        what = f"the folder {what}" if len(paths) == 1 and paths[0].is_dir() else what
         super().__init__(parent, f"Import {what}", "Import")
         self._state, self._path = state, paths[0]
         self._files = [] if len(paths) > 1 or paths[0].is_dir() else paths

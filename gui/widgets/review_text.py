@@ -9,6 +9,7 @@ from gui.queries.reviews import Span
 from gui.queries.scope import Row
 from gui.wording import TRAVELLERS, capitalised, count_of, day, joined, shortened
 
+_ATTACHED = re.compile("^(?:[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*")
 _PREFIXES = {
     "title": "",
     "text": "",
@@ -85,11 +86,9 @@ def _marked(text: str, spans: list[Span], start: int, end: int) -> str:
     """HTML for `text[start:end]`. Where spans overlap, the later one shows."""
     colours = theme.current()
     tints = {"positive": colours.good, "negative": colours.bad, "match": "#f0c000"}
-    cuts = {
-        start,
-        end,
-        *(at for span in spans for at in (span.start, span.end) if start < at < end),
-    }
+    # A mark must not part an emoji from its skin tone, nor a letter from its accent.
+    ends = (at for span in spans for at in (span.start, span.end) if start < at < end)
+    cuts = {start, end, *(at + len(_ATTACHED.findall(text[at:end])[0]) for at in ends)}
     pieces = ["…" if start else ""]
     for left, right in pairwise(sorted(cuts)):
         piece = re.sub(r"\s*\n\s*", "<br>", html.escape(text[left:right]))

@@ -11,11 +11,11 @@ from gui.queries.headline import headline
 from gui.queries.reviews import UNANSWERED
 from gui.queries.scope import Row, Selection
 from gui.queries.summary import Summary
-from gui.queries.timeline import Period
+from gui.queries.timeline import Period, is_drawable
 from gui.state import State
 from gui.widgets.basics import Choice, Markup, button
 from gui.widgets.cards import Card, Tile
-from gui.widgets.cells import Column, Difference, Number, Positive, Rating
+from gui.widgets.cells import Column, Difference, Number, Positive, Rating, Score
 from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.review_text import quotation
 from gui.widgets.table import Table
@@ -37,6 +37,11 @@ TRAVELLER_COLUMNS = (
     Number("reviews", "Reviews", 80),
     Rating("rating", "Rating", 80),
     Positive("share", "Positive", 140),
+)
+SCORE_COLUMNS = (
+    Column("name", "Category"),
+    Number("ratings", "Ratings", 80),
+    Score("score", "Mean score", 190),
 )
 _OVER_TIME = (
     "The line is the share of positive opinions among those that are positive or negative, as "
@@ -109,6 +114,11 @@ class SummaryView:
             "Traveller types", TRAVELLER_COLUMNS, "traveller", fit=True, opens=True
         )
         self.travellers.opened.connect(self._open_traveller)
+        self.scores = Table("Scores that guests gave", SCORE_COLUMNS, "id", fit=True, opens=True)
+        self.scores.opened.connect(lambda: self._open(order="Lowest rating first"))
+        self.scores_card = Card(self.scores.accessibleName(), self.scores, None)
+        self.scores_card.hide()
+        offer_export(state, self.scores_card, self.scores)
         self.travellers_card = Card("Traveller types", self.travellers, None)
 
     def present(self, summary: Summary) -> Iterator[None]:
@@ -136,7 +146,8 @@ class SummaryView:
         yield
         self._draw_aspect(self.aspects.current)
         yield
-        self.travellers.present(summary.travellers, "These reviews do not say who travelled.")
+        self.travellers.present(summary.travellers)
+        self.travellers_card.setVisible(bool(summary.travellers))
 
     def quote(self, quotes: list[Row]) -> None:
         """Show what guests said of the chosen aspect."""
@@ -196,7 +207,7 @@ class SummaryView:
         self.aspect_card.title.setText(f"{name} over time")
         self.aspect_card.explain(self._chart_hint(periods))
         self.aspect_chart.present({name: periods}, self._why_no_chart("opinions"))
-        self.aspect_card.setVisible(any(each.estimate.value is not None for each in periods))
+        self.aspect_card.setVisible(is_drawable(periods))
         self.quotes_card.title.setText(f"{name} in guests' words")
         self.quote(self._quotes)
 

@@ -175,14 +175,18 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
 
 
 def fetch_missing(folder: Path, urls: list[str], progress: Reporter) -> str:
-    """Crawl the places that a crawl left incomplete, and those at `urls` that none completed."""
+    """Close the gaps that crawls left, and then read the lists at `urls` to their ends."""
     from crawler.journal import Journal
     from crawler.options import CrawlOptions
 
-    trails = Journal(Workspace(folder)).gaps(CrawlOptions().selection)
-    if not (wanted := list(dict.fromkeys([*(trail.url for trail in trails), *urls]))):
+    outcomes = []
+    if Journal(Workspace(folder)).gaps(CrawlOptions().selection):
+        outcomes.append(crawl(folder, [], {"gaps_only": True}, progress))
+    if urls:
+        outcomes.append(crawl(folder, urls, {}, progress))
+    if not outcomes:
         raise GuestlensError("No link is known for these places. Paste their links above.")
-    return crawl(folder, wanted, {"gaps_only": True}, progress)
+    return "\n".join(outcomes)
 
 
 def refit(folder: Path, progress: Reporter) -> None:

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 from crawler.demo import invented_observations
 from crawler.demo.server import DemoSites
 from db.batches import from_observations
+from db.inbox import new_id
+from db.records import Observation, Place
 
 SAVED_PAGE = """<html><head><script type="application/ld+json">
 {"@context": "https://schema.org", "@type": "Hotel", "name": "Saved Inn", "review": [
@@ -103,7 +105,7 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
     one_place = (each for each in invented_observations() if each.place.place_id == "99000202")
     with DemoSites(from_observations(list(islice(one_place, 70)))) as sites:
         user = start_app(workspace.folder)
-        user.type(user.page.link.link, sites.start_urls("tripadvisor")[0])
+        user.type(user.page.link.link, link := sites.start_urls("tripadvisor")[0])
         user.choose(user.page.link.reviews, "50 reviews each")
         user.click(user.page.link.start)
         page = user.page
@@ -116,7 +118,10 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
         assert crawl.message.text().startswith("Finished: 50 new reviews")
         user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
         assert user.painted(page.chart) > 20
-        user.wait(lambda: [row["collected"] for row in page.coverage.rows] == [50])
+        # A crawl stores no address of this computer as a place's link.
+        place = Place(source="tripadvisor", place_id="99000202", url=link)
+        workspace.inbox.drop(from_observations([Observation(place)]), origin="t", run_id=new_id())
+        user.wait(lambda: [(r["collected"], r["url"]) for r in page.coverage.rows] == [(50, link)])
         user.click(page.fetch)
         user.click(user.dialog.confirm)
         user.wait(lambda: not page.jobs[-1].job.active)
