@@ -34,7 +34,12 @@ class HeatMap(Chart):
         sides = {"positive": colours.good, "negative": colours.bad}
         full = np.array([pg.mkColor(sides[topic["side"]]).getRgb() for topic in topics])
         blank = np.array(pg.mkColor(colours.page).getRgb())
-        depth = (shares / (np.percentile(shares, 98) or 1)).clip(0, 1)[..., None]
+        depth = np.zeros((*shares.shape, 1))
+        for side in {topic["side"] for topic in topics}:
+            own = np.array([topic["side"] == side for topic in topics])
+            depth[:, own, 0] = (shares[:, own] / (np.percentile(shares[:, own], 98) or 1)).clip(
+                0, 1
+            )
         pixels = (blank + depth * (full - blank)).astype(np.uint8)
         self.draw(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255)))
         names = [

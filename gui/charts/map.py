@@ -122,6 +122,8 @@ class MapChart(Chart):
             box = QRectF(self.fontMetrics().boundingRect(name)).adjusted(-3, 0, 3, 0)
             box.moveCenter(self.position_of(mark).toPointF())
             box.translate(0, size and size / 2 + box.height() / 2 + 1)
+            if frame.contains(box.center()):
+                box.moveLeft(min(max(box.left(), frame.left()), frame.right() - box.width()))
             if frame.contains(box) and not any(box.intersects(other) for other in taken):
                 taken.append(box)
                 painter.fillRect(box, theme.faded(colours.card, 0.7))

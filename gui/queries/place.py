@@ -9,8 +9,8 @@ from gui.queries.places import place_facts
 from gui.queries.reviews import UNHAPPY, Found, aspect_quotes, pick_reviews, read_reviews
 from gui.queries.scope import Row, Scope, Selection, in_memory, narrow
 from gui.queries.shares import ENOUGH, RATINGS, mean_of
-from gui.wording import as_words
 from gui.queries.summary import Summary, summarise
+from gui.wording import as_words
 
 _HANDFUL = 4
 
@@ -82,7 +82,12 @@ def _category_scores(connection: Connection, place_id: str) -> list[Row]:
         [place_id],
     ).fetchall()
     return [
-        {"id": (key, best), "name": as_words(key), "ratings": int(sums[0]), "score": mean_of(sums, best)}
+        {
+            "id": (key, best),
+            "name": as_words(key),
+            "ratings": int(sums[0]),
+            "score": mean_of(sums, best),
+        }
         for key, best, sums in found
     ]
 

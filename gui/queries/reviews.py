@@ -116,6 +116,7 @@ def aspect_quotes(connection: Connection) -> list[Row]:
         with said as (
             select
                 aspect, mentions.polarity, quote, max(review_date) as day,
+                arg_max(review_id, (review_date, review_id)) as review,
                 -- Words that disagree with their review's verdict are often misread.
                 bool_or(seen.polarity = mentions.polarity) as agreed,
                 -- A whole clause tells more than a word or a page.
@@ -127,15 +128,21 @@ def aspect_quotes(connection: Connection) -> list[Row]:
                 and opinions.aspect = mentions.aspect and opinions.polarity = mentions.polarity
             where mentions.polarity != 'neutral'
             group by aspect, mentions.polarity, quote
+        ),
+        ranked as (
+            select *, row_number() over (
+                order by whole desc, agreed desc, strength > {_CLEAR_OPINION} desc,
+                    quote[1] != lower(quote[1]) desc, day desc, strength desc, quote
+            ) as merit
+            from said
+            qualify row_number() over (
+                partition by aspect, polarity, review order by whole desc, strength desc, quote
+            ) = 1
         )
         select
             aspect, polarity, quote, day,
-            row_number() over (
-                partition by aspect, polarity
-                order by whole desc, agreed desc, strength > {_CLEAR_OPINION} desc,
-                    quote[1] != lower(quote[1]) desc, day desc, strength desc, quote
-            ) as position
-        from said
+            row_number() over (partition by aspect, polarity order by merit) as position
+        from ranked
         qualify position <= {_QUOTES}
         order by position, aspect, polarity
         """,

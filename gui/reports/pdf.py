@@ -26,7 +26,7 @@ from gui.queries.timeline import Period, is_drawable
 from gui.reports.content import Report
 from gui.reports.sections import Section, sections
 from gui.widgets.cards import change_colour
-from gui.widgets.cells import RIGHT, Difference, in_words
+from gui.widgets.cells import RIGHT, Difference
 from gui.widgets.review_text import facts_of, quotation, rating_of, words_of
 from gui.wording import as_html, count_of, joined
 

@@ -39,7 +39,9 @@ def sections(report: Report) -> list[Section]:
         ]
     every += [
         Section("What guests talk about", ASPECT_COLUMNS, summary.aspects, summary.comparison.long),
-        Section("Scores that guests gave", SCORE_COLUMNS, report.voices.scores if report.voices else []),
+        Section(
+            "Scores that guests gave", SCORE_COLUMNS, report.voices.scores if report.voices else []
+        ),
         Section("Traveller types", TRAVELLER_COLUMNS, summary.travellers),
         Section("Places", _PLACE_COLUMNS, report.places),
     ]

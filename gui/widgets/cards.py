@@ -61,7 +61,9 @@ class Excuse(Card):
         for line in (self._what, self._why):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         add = button("Add reviews", add_reviews, "primary")
-        super().__init__("", None, self._what, row(None, self._why, None), row(None, add, None), None)
+        super().__init__(
+            "", None, self._what, row(None, self._why, None), row(None, add, None), None
+        )
         self.hide()
 
     def say(self, what: str, why: str) -> None:

@@ -118,7 +118,9 @@ def _bar(painter: QPainter, box: QRectF, beside: str, part: float, colour: str |
     left = box.left() + painter.fontMetrics().horizontalAdvance(beside)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(QRectF(left, box.center().y() - 3, (box.right() - left) * part, 6), 3, 3)
+    painter.drawRoundedRect(
+        QRectF(left, box.center().y() - 3, (box.right() - left) * part, 6), 3, 3
+    )
 
 
 def in_words(estimate: Share | Mean, counted: str = "opinion", measured: str = "positive") -> str:

@@ -119,7 +119,7 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
         user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
         assert user.painted(page.chart) > 20
         # A crawl stores no address of this computer as a place's link.
-        place = Place(source="tripadvisor", place_id="99000202", url=link)
+        place = Place(source="tripadvisor", place_id="99000202", place_url=link)
         workspace.inbox.drop(from_observations([Observation(place)]), origin="t", run_id=new_id())
         user.wait(lambda: [(r["collected"], r["url"]) for r in page.coverage.rows] == [(50, link)])
         user.click(page.fetch)
