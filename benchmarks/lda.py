@@ -9,7 +9,6 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
@@ -20,8 +19,8 @@ from analysis.text.corpus import build_corpora
 from analysis.text.tokens import offsets_of
 from analysis.topics.documents import Documents
 from analysis.topics.lda import BETA, fit_lda
+from benchmarks.samples import CORPORA
 
-CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 TOPICS, HELD_OUT, FEWEST_USES, THREADS = 36, 5_000, 10, 2
 
 Fitted = tuple[np.ndarray, np.ndarray]

@@ -1,12 +1,10 @@
-"""Sentiment of Booking comments, beside its peers. With the argument `speed`, timings instead.
+"""Sentiment of Booking comments beside its peers, and then its speed.
 
 Reviews whose number divides by 5 are held out, from the starter models too. The box that a comment
 was written in is the truth, and comments that only say "nothing" are left out for every method.
 Guestlens sees each held-out comment alone, as plain text with no stated language.
 """
 
-import re
-import sys
 import time
 from collections.abc import Callable
 
@@ -27,6 +25,7 @@ from analysis.sentiment.training import UNLABELLED, learn_from, text_labels
 from analysis.text.corpus import DISLIKED, LIKED, Corpus, build_corpora
 from analysis.text.language import language
 from analysis.text.tokens import tokenize
+from benchmarks.analyst import clean_row_by_row
 from scripts.build_sentiment_starters import CORPORA, read_corpora
 
 
@@ -93,23 +92,6 @@ def ratio(title: str, peer: Callable[[], object], ours: Callable[[], object]) ->
     print(f"{title}: {seconds[0]:.2f} s against {seconds[1]:.2f} s, {seconds[0] / seconds[1]:.1f}x")
 
 
-def clean_row_by_row(texts: pd.Series) -> pd.Series:
-    """The five steps as an analyst would write them."""
-    import emoji
-    from nltk.stem import SnowballStemmer
-    from nltk.tokenize import wordpunct_tokenize
-
-    stemmer, stop = SnowballStemmer("english"), set(language("en").words("stop"))
-
-    def clean(text: str) -> list[str]:
-        text = re.sub(r"https?://\S+|www\.\S+|[@#]\w+", " ", text)
-        text = emoji.demojize(text.replace(":)", "🙂").replace(":(", "🙁"))
-        words = wordpunct_tokenize(text.lower())
-        return [stemmer.stem(word) for word in words if word.isalpha() and word not in stop]
-
-    return texts.map(clean)
-
-
 def time_stages() -> None:
     for name in ("tripadvisor_restaurants_dc", "tripadvisor_hotels"):
         texts = pd.read_parquet(CORPORA / f"{name}.parquet")["text"].dropna()
@@ -128,8 +110,6 @@ def time_stages() -> None:
 
 
 if __name__ == "__main__":
-    if "speed" in sys.argv:
-        time_stages()
-    else:
-        for name in ("booking_france", "booking_europe", "booking_mixed"):
-            compare(name)
+    for name in ("booking_france", "booking_europe", "booking_mixed"):
+        compare(name)
+    time_stages()

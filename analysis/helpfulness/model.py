@@ -55,7 +55,10 @@ class HelpfulnessModel:
 
     def score(self, content: Content) -> np.ndarray:
         """From 0 to 1, and 0 only for a review with no words."""
-        total = _design(content) @ self.weights + self.bias + self.wording(content)
+        # BLAS would give a review other last digits in another batch.
+        total = (
+            np.einsum("rc,c->r", _design(content), self.weights) + self.bias + self.wording(content)
+        )
         return np.where(content.terms > 0, expit(_STEEPNESS * total), 0.0)
 
     def wording(self, content: Content) -> np.ndarray:

@@ -139,3 +139,22 @@ def test_every_language_file_is_complete(code):
         for side in ("positive", "negative")
     )
     assert not praise & complaint
+
+
+_FEW_WORDS = st.sampled_from(["bed", "view", "tea", "lift"])
+
+
+@given(
+    st.lists(st.lists(_FEW_WORDS, max_size=8), max_size=4),
+    st.lists(st.lists(_FEW_WORDS, min_size=1, max_size=4), max_size=6),
+)
+def test_phrases_are_found_wherever_they_stand_within_one_text(texts, phrases):
+    # More than 64 phrases take more than one word of bits.
+    entries = ["bed bed bed bed bed bed bed bed bed"] * 63 + [" ".join(it) for it in phrases]
+    expected = [
+        any(text[at : at + len(phrase)] == phrase for phrase in phrases)
+        for text in texts
+        for at in range(len(text))
+    ]
+    tokens = tokenize([" ".join(text) for text in texts], language("en"))
+    assert find(tokens, entries).tolist() == expected

@@ -1,12 +1,45 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
 import pytest
 
+from analysis.text.corpus import tokenized
 from crawler.demo import invented_observations
 from db.batches import from_observations
 from db.inbox import new_id
 from db.records import Observation, Place, Review
+from etl import models
 from etl.pipeline import follow, is_behind, refresh
+from etl.warehouse import open_workspace
 
-RESULTS = ("review_sentiment", "aspect_mentions", "review_helpfulness", "topics", "place_rankings")
+RESULTS = (
+    "review_sentiment",
+    "aspect_mentions",
+    "aspect_opinions",
+    "aspect_changes",
+    "review_helpfulness",
+    "topics",
+    "review_topics",
+    "place_topics",
+    "place_rankings",
+)
+KILLED = """
+import os, sys
+import etl.results, etl.steps.ranking
+from cli.app import main
+
+def die(*_):
+    os._exit(9)
+
+{}
+main()
+"""
+DEATHS = (
+    "etl.steps.ranking.run = die",
+    "write = etl.results.Draft._publish; etl.results.Draft._publish = lambda *a: die(write(*a))",
+)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +80,7 @@ def test_an_interrupted_analysis_ends_where_an_undisturbed_one_does(
     assert is_behind(workspace)
     refresh(workspace)
     resumed = results(query)
-    assert all(resumed.values())
+    assert all(rows for name, rows in resumed.items() if name != "aspect_changes")
     refresh(workspace, refit=True)
     assert results(query) == resumed
 
@@ -64,3 +97,74 @@ def test_results_keep_up_while_reviews_arrive(workspace, query, reviews):
     follow(workspace, running)
     assert scored == [0, 10]
     assert query("select count(*) from review_sentiment") == [(30,)]
+
+
+def test_a_killed_analysis_leaves_the_old_results_and_is_then_repeated(
+    workspace, store, query, reviews, tmp_path
+):
+    store(reviews[::8])
+    refresh(workspace)
+    store(reviews[1::8])
+    before = results(query)
+    undisturbed = open_workspace(shutil.copytree(workspace.folder, tmp_path / "undisturbed"))
+    for death in DEATHS:
+        killed = subprocess.run([sys.executable, "-c", KILLED.format(death), "analyse"])
+        assert killed.returncode == 9
+        assert results(query) == before
+
+    seen, stamp = [], workspace.stamp()
+    refresh(workspace, lambda message: seen.append(workspace.stamp() == stamp))
+    assert len(seen) > 5
+    assert all(seen)
+    refresh(undisturbed)
+    with undisturbed.read() as connection:
+        assert results(query) == results(lambda sql: connection.execute(sql).fetchall()) != before
+
+
+def test_results_that_wait_on_the_disk_are_the_same(workspace, store, query, reviews, monkeypatch):
+    store(reviews)
+    refresh(workspace)
+    held, files = results(query), set(workspace.folder.iterdir())
+    monkeypatch.setattr("etl.results._MOST_BYTES_HELD", 0)
+    monkeypatch.setattr("analysis.text.corpus._TOKENS_PER_SLICE", 3_000)
+    refresh(workspace, refit=True)
+    assert results(query) == held
+    assert set(workspace.folder.iterdir()) == files
+
+
+def test_a_few_more_reviews_are_analysed_alone_and_count_everywhere(
+    workspace, store, query, reviews, monkeypatch
+):
+    monkeypatch.setattr("etl.steps.sentiment.ALWAYS_REFIT_BELOW", 0)
+    monkeypatch.setattr("etl.steps.tone.ALWAYS_REFIT_BELOW", 0)
+    store(reviews[10:])
+    refresh(workspace)
+    first = reviews[10]
+    store([*reviews[:10], replace(first, review=replace(first.review, title="Now it is filthy"))])
+    tokenised = []
+    monkeypatch.setattr(
+        "etl.snapshot.tokenized",
+        lambda parts: (
+            tokenised.extend(len(facts) for facts, _ in parts.values()) or tokenized(parts)
+        ),
+    )
+    refresh(workspace)
+    assert sum(tokenised) == 11
+    assert query("select sum(reviews) from place_rankings") == [(len(reviews),)]
+    assert query("select count(score) from review_helpfulness") == [(len(reviews),)]
+    assert query("select count(*) from review_sentiment") == [(len(reviews),)]
+    assert query("select count(*) from aspect_opinions") == query(
+        "select count(distinct (review_id, aspect)) from aspect_mentions"
+    )
+    assert query("from aspect_mentions where quote = 'Now it is filthy'")
+
+
+def test_an_upgrade_of_the_views_alone_keeps_the_results(workspace, store, query, monkeypatch):
+    store([Observation(Place(place_name="Invented Inn"), Review(text="Lovely staff"))])
+    refresh(workspace)
+    notes = models.layer("marts")["analysis_notes"]
+    monkeypatch.setitem(models.layer("marts"), "analysis_notes", f"{notes} limit 0")
+    open_workspace(workspace.folder)
+    assert query("from analysis_notes") == []
+    assert query("select polarity from review_sentiment") == [("positive",)]
+    assert not is_behind(workspace)
