@@ -21,6 +21,7 @@ from etl.review_groups import Group
 from etl.snapshot import Snapshot
 
 _STEPS_AT_ONCE = 2
+_FIRST_WITHOUT_TEXTS = "insights"
 _WRITTEN_BY = {
     "cleaned_reviews": "cleaning",
     "review_sentiment": "sentiment",
@@ -35,7 +36,6 @@ def analyse(workspace: Workspace, steps: Sequence[str], progress: Progress, refi
     """Run those steps that are behind. If one fails or is cancelled, nothing is stored."""
     pa.default_memory_pool().release_unused()
     draft = _Analysis(workspace, progress).run(steps, refit)
-    pa.default_memory_pool().release_unused()
     progress("Storing the results")
     draft.publish()
 
@@ -64,13 +64,20 @@ class _Analysis:
         ):
             try:
                 for step in due:
-                    job = Job(self, step, reached.get(step, 0))
-                    self._steps[step] = pool.submit(job.run)
-                for step_done in as_completed(self._steps.values()):
-                    step_done.result()
+                    if step == _FIRST_WITHOUT_TEXTS and not reached.get("sentiment"):
+                        # All the reviews are in memory, and the steps from here on need the room.
+                        self._finish()
+                        self.snapshot.forget()
+                    self._steps[step] = pool.submit(Job(self, step, reached.get(step, 0)).run)
+                self._finish()
             finally:
                 self._is_over = True
+                self.snapshot.forget()
         return self.draft
+
+    def _finish(self) -> None:
+        for step in as_completed(self._steps.values()):
+            step.result()
 
     def progress(self, message: str) -> None:
         with self._speaking:
@@ -120,8 +127,8 @@ class Job:
     def run(self) -> None:
         """A step's `run` may return sentences for the user, which replace its earlier ones."""
         notes = importlib.import_module(f"etl.steps.{self.step}").run(self) or []
-        key = pa.table({"step": [self.step]})
-        self.draft.remove("steps", key)
+        pa.default_memory_pool().release_unused()
+        self.draft.remove("steps", pa.table({"step": [self.step]}))
         row = {"revision": [self.revision], "notes": pa.array([notes], pa.list_(pa.string()))}
         self.draft.add("steps", pa.table({"step": [self.step], **row}))
 
@@ -167,4 +174,4 @@ class Job:
             return
         for some in reviews:
             for table in tables:
-                self.draft.remove(table, some[["review_id"]])
+                self.draft.remove(table, some.loc[some["is_stored"], ["review_id"]])

@@ -17,7 +17,7 @@ from db.workspace import Connection, Workspace
 
 Arrays = dict[str, np.ndarray]
 Rows: TypeAlias = pd.DataFrame | pa.Table
-_MOST_BYTES_HELD = 64_000_000
+_MOST_BYTES_HELD = 32_000_000
 
 
 def load_models(connection: Connection, step: str) -> dict[str, Arrays]:

@@ -6,7 +6,7 @@ from threading import RLock
 import pandas as pd
 import pyarrow as pa
 
-from analysis.text.corpus import Corpus, by_language, review_languages, tokenized
+from analysis.text.corpus import Corpus, Parts, by_language, review_languages, tokenized
 from db.workspace import Workspace
 from etl.results import Draft
 from etl.review_groups import Group
@@ -51,25 +51,37 @@ class Snapshot:
             corpora = self._corpora[frozenset(groups)] = self._read("true", groups)
             return corpora
 
+    def forget(self) -> None:
+        self._corpora = {}
+        pa.default_memory_pool().release_unused()
+
     def _read(self, condition: str, groups: Collection[Group] = ()) -> dict[str, Corpus]:
-        condition += f" and revision <= {self.revision}"
-        cleaned = "select review_id, revision, language as read_in from drafted_cleaned_reviews"
+        parts = _by_language(self._table(condition, groups))
+        pa.default_memory_pool().release_unused()
+        return tokenized(parts)
+
+    def _table(self, condition: str, groups: Collection[Group]) -> pa.Table:
+        """`is_stored` is false where a review has no results yet, and `read_in` its language."""
+        cleaned = "select review_id, revision as read_at, language from drafted_cleaned_reviews"
         with self._draft.read("cleaned_reviews") as connection:
             if groups:
                 connection.register("wanted", pd.DataFrame(list(groups)))
                 cleaned += " semi join wanted using (kind, language)"
             # Sorting here would copy every text.
-            reviews = connection.sql(f"""
-                select facts.*, read_in
-                from ({REVIEW_FACTS} where {condition}) as facts
-                {"inner" if groups else "left"} join ({cleaned} where {condition})
-                    using (review_id, revision)
+            return connection.sql(f"""
+                select
+                    facts.*,
+                    read_at is not null as is_stored,
+                    case when read_at = revision then cleaned.language end as read_in
+                from ({REVIEW_FACTS}) as facts
+                {"inner" if groups else "left"} join ({cleaned}) as cleaned using (review_id)
+                where {condition} and revision <= {self.revision}
             """).to_arrow_table()
-        known = reviews["read_in"]
-        unread = reviews if known.null_count == len(known) else reviews.filter(known.is_null())
-        detected = iter(review_languages(unread))
-        languages = [code or next(detected) for code in known.to_pylist()]
-        parts = by_language(reviews.drop_columns("read_in"), languages, order="review_id")
-        del reviews, unread
-        pa.default_memory_pool().release_unused()
-        return tokenized(parts)
+
+
+def _by_language(reviews: pa.Table) -> Parts:
+    known = reviews["read_in"]
+    unread = reviews if known.null_count == len(known) else reviews.filter(known.is_null())
+    detected = iter(review_languages(unread))
+    languages = [code or next(detected) for code in known.to_pylist()]
+    return by_language(reviews.drop_columns("read_in"), languages, order="review_id")

@@ -81,6 +81,7 @@ def _score(job: Job, corpus: Corpus, model: Model, edits: list[WordEdit]) -> Non
     for results in corpus.map(score):
         for table, rows in zip(_TABLES, results, strict=True):
             job.draft.add(table, rows)
+    pa.default_memory_pool().release_unused()
 
 
 def _fit(corpus: Corpus, settings: Settings, job: Job) -> Arrays | None:

@@ -25,7 +25,6 @@ def run(job: Job) -> None:
     whole = job.whole(due)
 
     fitted: dict[str, Arrays] = {}
-    read = []
     for group, size in sizes.items():
         corpus = (whole if group in due else job.changed()).get(group.language)
         if corpus is None or not len(rows := group.rows(corpus)):
@@ -36,10 +35,9 @@ def run(job: Job) -> None:
                 models[group] |= vars(fit_tone(corpus, rows))
         arrays = {name: it for name, it in models.get(group, {}).items() if name != "reviews"}
         tones, lifts = ToneModel(**arrays).read(corpus, rows) if arrays else (np.nan, np.nan)
-        facts = corpus.reviews[_FACTS].iloc[rows]
-        read.append(facts.assign(language=group.language, tone=tones, lift=lifts))
+        reviews = corpus.reviews.iloc[rows]
+        job.forget([reviews], "review_tones")
+        facts = reviews[_FACTS].assign(language=group.language, tone=tones, lift=lifts)
+        job.draft.add("review_tones", facts)
 
     job.keep_models(fitted)
-    job.forget(read, "review_tones")
-    for reviews in read:
-        job.draft.add("review_tones", reviews)

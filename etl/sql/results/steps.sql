@@ -11,5 +11,5 @@ create table results.steps (
 create table results.models (
     step varchar not null,
     name varchar not null,
-    arrays blob not null
+    arrays blob using compression uncompressed not null
 );
