@@ -8,8 +8,8 @@ from pathlib import Path
 
 INSTALL_LINE = f'"{sys.executable}" -m playwright install --with-deps chromium'
 NO_BROWSER = (
-    "These pages need a browser, and no Chromium, Chrome or Edge was found. "
-    f"Install one, or run: {INSTALL_LINE}"
+    "These pages need a browser, and none was found. Install Chrome, Edge or Chromium, "
+    f"and collect again. In a terminal, this installs Chromium: {INSTALL_LINE}"
 )
 _COMMANDS = (
     "chromium",

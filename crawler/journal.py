@@ -13,7 +13,7 @@ from pathlib import Path
 
 import duckdb
 
-from db.errors import GuestlensError
+from db.errors import GuestlensError, Unwritable
 from db.inbox import new_id
 from db.records import Review
 from db.workspace import Workspace
@@ -37,10 +37,7 @@ def write_whole(path: Path, text: str) -> None:
         unfinished.write_text(text, encoding="utf-8")
         unfinished.replace(path)
     except OSError as error:
-        raise GuestlensError(
-            f"Cannot write to {path.parent} ({error.strerror}). "
-            "Check the folder's permissions and the free disk space, then try again."
-        ) from error
+        raise Unwritable(path.parent, error) from error
 
 
 @dataclass

@@ -37,7 +37,7 @@ def retry_after(header: str) -> float:
     """The seconds that a Retry-After header asks for, as a number or as a date."""
     with suppress(ValueError):
         return max(0, float(header))
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         moment = parsedate_to_datetime(header)
         waiting = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)
         return max(0, waiting.total_seconds())

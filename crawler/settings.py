@@ -1,6 +1,10 @@
 """Scrapy's settings, for `scrapy crawl`, Scrapyd and Guestlens's own crawls alike."""
 
+import os
+import sys
 from importlib.metadata import version
+
+import certifi
 
 BOT_NAME = "guestlens"
 SPIDER_MODULES = ["crawler.spiders"]
@@ -19,6 +23,9 @@ METAREFRESH_ENABLED = False
 REDIRECT_MAX_TIMES = 5
 
 DOWNLOAD_VERIFY_CERTIFICATES = True
+# Only on Linux does OpenSSL know where the system keeps the authorities that it trusts.
+if sys.platform != "linux":
+    os.environ.setdefault("SSL_CERT_FILE", certifi.where())
 DOWNLOAD_MAXSIZE = 32 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from db.errors import GuestlensError
+from db.errors import GuestlensError, Unwritable
 from db.versions import pending_migrations
 from db.workspace import Workspace
 
@@ -19,7 +19,11 @@ def back_up(workspace: Workspace, folder: Path | None = None, *, label: str = "b
         raise GuestlensError(f"{target} already exists. Name a new folder for the backup.")
     # A reader keeps every writer out while the file is copied.
     with workspace.load_lock, workspace.read():
-        _copy(workspace, Workspace(target))
+        try:
+            _copy(workspace, Workspace(target))
+        except OSError as error:
+            shutil.rmtree(target, ignore_errors=True)
+            raise Unwritable(target, error) from error
     return target
 
 

@@ -12,6 +12,7 @@ from dataclasses import fields
 from datetime import date
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from db.records import Observation, Place, Review
 
@@ -55,8 +56,19 @@ def conform(table: pa.Table) -> pa.Table:
     return pa.table(columns, schema=BATCH_SCHEMA)
 
 
+def check_rows(rows: pa.Table) -> None:
+    """Raise ValueError for rows that the warehouse would refuse, and all later ones with them."""
+    rows.validate(full=True)
+    is_placed = pc.or_(rows["place_id"].is_valid(), rows["place_name"].is_valid())
+    is_sound = pc.if_else(
+        pc.equal(rows["record"], "rejected"), rows["reason"].is_valid(), is_placed
+    )
+    if not pc.all(is_sound.fill_null(False), min_count=0).as_py():
+        raise ValueError("a row names no place")
+
+
 def from_observations(observations: Iterable[Observation]) -> pa.Table:
-    """One batch row per observation."""
+    """One batch row per observation. A rating that is not on its scale is left out."""
     return pa.Table.from_pylist(list(map(_row, observations)), schema=BATCH_SCHEMA)
 
 
@@ -64,5 +76,10 @@ def _row(seen: Observation) -> dict[str, object]:
     review = {name: getattr(seen.review, name, None) for name in REVIEW_SCHEMA.names}
     if any(len((review[name] or "").encode()) > LONGEST_TEXT for name in PROSE):
         return {"record": "rejected", "reason": TOO_LONG}
+    rating, scale = review["rating"], review["rating_scale"]
+    if rating is not None and scale is not None and not (0 < rating <= scale and scale > 1):
+        review |= {"rating": None, "rating_scale": None}
     place = {name: getattr(seen.place, name) for name in PLACE_SCHEMA.names}
+    if seen.place.place_id is None and seen.place.place_name is None:
+        return {"record": "rejected", "reason": "It names no place."} | place | review
     return {"record": "review" if seen.review else "place"} | place | review

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from db.errors import GuestlensError
+from db.errors import GuestlensError, Unwritable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -49,6 +49,7 @@ class Batch:
 class Inbox:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.damaged = folder / "damaged"
 
     def drop(self, rows: pa.Table, *, origin: str, run_id: str, sync: bool = True) -> Path:
         """Add a batch. It appears whole or not at all.
@@ -83,15 +84,13 @@ class Inbox:
         except OSError as error:
             with suppress(OSError):
                 unfinished.unlink()
-            raise GuestlensError(
-                f"Cannot write to {self.folder} ({error.strerror or error}). "
-                "Check the folder's permissions and the free disk space, then try again."
-            ) from error
+            raise Unwritable(self.folder, error) from error
         return path
 
     def waiting(self) -> list[Path]:
         """The batch files, oldest first."""
-        return sorted(self.folder.glob("*.parquet"))
+        # macOS keeps a file's attributes on a shared drive in a twin whose name starts with a dot.
+        return sorted(path for path in self.folder.glob("[!.]*.parquet") if path.is_file())
 
     def sweep(self) -> None:
         """Delete what writers left unfinished when they were killed."""
@@ -105,20 +104,29 @@ class Inbox:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        from db.batches import conform
+        from db.batches import check_rows, conform
 
-        with pa.OSFile(str(path)) as file:
-            content = file.read_buffer()
+        try:
+            with pa.OSFile(str(path)) as file:
+                content = file.read_buffer()
+        except OSError as error:
+            raise GuestlensError(
+                f"Cannot read {path}. Check its permissions, or move it out of the inbox."
+            ) from error
         try:
             table = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read()
             about = table.schema.metadata or {}
             run_id, origin = about[b"run_id"].decode(), about[b"origin"].decode()
-            return Batch(path.stem, run_id, origin, conform(table))
-        except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError) as error:
-            aside = self.folder / "damaged"
-            aside.mkdir(exist_ok=True)
-            path.replace(aside / path.name)
+            rows = conform(table)
+            check_rows(rows)
+            return Batch(path.stem, run_id, origin, rows)
+        except (pa.ArrowException, OSError, KeyError, ValueError) as error:
+            try:
+                self.damaged.mkdir(exist_ok=True)
+                path.replace(self.damaged / path.name)
+            except OSError as refusal:
+                raise Unwritable(self.folder, refusal) from error
             raise DamagedBatch(
-                f"{path.name} in the inbox is not a readable batch and was moved to {aside}. "
-                "Repeat the import or crawl that made it."
+                f"{path.name} in the inbox is not a readable batch and was moved to "
+                f"{self.damaged}. Repeat the import or crawl that made it."
             ) from error

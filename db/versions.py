@@ -6,7 +6,7 @@ Migrations cover what cannot be rebuilt: the raw observations and what users mad
 
 from pathlib import Path
 
-from db.errors import GuestlensError
+from db.errors import NewerWorkspace
 from db.workspace import Connection
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -17,10 +17,7 @@ def pending_migrations(connection: Connection) -> dict[int, Path]:
     known = {int(path.name[:4]): path for path in sorted(MIGRATIONS.glob("*.sql"))}
     applied = applied_versions(connection)
     if applied - known.keys():
-        raise GuestlensError(
-            "This workspace was written by a newer release of Guestlens. "
-            "Upgrade Guestlens to open it."
-        )
+        raise NewerWorkspace
     return {version: path for version, path in known.items() if version not in applied}
 
 

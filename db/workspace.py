@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 import duckdb
 from platformdirs import user_data_path
 
-from db.errors import GuestlensError, WarehouseBusy
+from db.errors import GuestlensError, NewerWorkspace, Unwritable, WarehouseBusy
 from db.inbox import Inbox
 from db.progress import Progress, silent
 
@@ -38,8 +38,13 @@ _DAMAGED = re.compile(
     "Corrupt database|not a valid DuckDB|Could not read enough bytes|Failure while replaying WAL"
 )
 _UNWRITABLE = re.compile(
-    "No space left|not enough space|quota exceeded|File too large|Read-only file system"
-    "|Permission denied|Access is denied"
+    "No space left on device|not enough space on the disk|Disk quota exceeded|File too large"
+    "|Read-only file system|Permission denied|Access is denied|being used by another process"
+)
+_LATER_FORMAT = "database file with version number"
+_RESTORE = (
+    "Put a backup in its place with guestlens restore or, if there is none, "
+    "move the file away and import or collect the reviews again."
 )
 _BUSY = (
     "Another program has the warehouse open. Close its connection and try again; "
@@ -81,6 +86,8 @@ class Workspace:
                 f"Cannot use {self.folder} as a workspace ({error.strerror}). "
                 "Name a folder that you can write to."
             ) from error
+        if not os.access(self.folder, os.W_OK):
+            raise Unwritable(self.folder, "it is read-only")
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -146,15 +153,9 @@ class Workspace:
         except (duckdb.Error, OSError) as error:
             cause = str(error).partition("\n")[0]
             if _DAMAGED.search(cause):
-                raise GuestlensError(
-                    f"{self.warehouse} is damaged ({cause}). "
-                    "Put a backup in its place with guestlens restore."
-                ) from error
-            if _UNWRITABLE.search(cause):
-                raise GuestlensError(
-                    f"Cannot use {self.folder} ({cause}). Nothing stored is lost: "
-                    "check the folder's permissions and the free disk space, then try again."
-                ) from error
+                raise GuestlensError(f"{self.warehouse} is damaged. {_RESTORE}") from error
+            if found := _UNWRITABLE.search(cause):
+                raise Unwritable(self.folder, found[0]) from error
             raise
 
     @cached_property
@@ -177,7 +178,7 @@ class Workspace:
         self.create_folders()
         path = self.folder / f".{name}.lock"
         with self.reporting_faults():
-            path.touch()
+            path.open("ab").close()
         return FileLock(path)
 
     @contextmanager
@@ -192,12 +193,14 @@ class Workspace:
             try:
                 return duckdb.connect(self.warehouse, read_only=read_only, config=_CONFIG)
             except duckdb.Error as error:
-                if _DAMAGED.search(str(error)) or _UNWRITABLE.search(str(error)):
-                    raise
+                cause = str(error).partition("\n")[0]
+                if _LATER_FORMAT in cause:
+                    raise NewerWorkspace() from error
                 if not any(words in str(error) for words in _IN_USE):
+                    if _DAMAGED.search(cause) or _UNWRITABLE.search(cause):
+                        raise
                     raise GuestlensError(
-                        f"Cannot open {self.warehouse} ({str(error).splitlines()[0]}). "
-                        "Check the file, or put a backup in its place with guestlens restore."
+                        f"Cannot open {self.warehouse} ({cause}). {_RESTORE}"
                     ) from error
                 waited = time.monotonic() - started
                 if waited > self.patience:

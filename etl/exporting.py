@@ -1,10 +1,13 @@
 """Rows out: the review table, or any other, as CSV, Parquet, Excel or JSON lines."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from decimal import Decimal
+from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 import pyarrow as pa
@@ -13,6 +16,9 @@ import pyarrow.compute as pc
 from db.errors import GuestlensError
 from db.workspace import Workspace
 from etl.models import model
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
 
 _EXCEL_ROWS, _EXCEL_CELL = 1_048_575, 32_767
 
@@ -101,7 +107,8 @@ def _write_excel(rows: pa.Table, path: Path) -> None:
             "and this table needs more. Export it as .csv or .parquet."
         )
     options = {"constant_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+    # Packed in memory, because XlsxWriter does not survive a file that cannot be written.
+    with _closing(xlsxwriter.Workbook(packed := BytesIO(), options)) as book:
         sheet = book.add_worksheet()
         bold = book.add_format({"bold": True})
         day = book.add_format({"num_format": "yyyy-mm-dd"})
@@ -120,6 +127,21 @@ def _write_excel(rows: pa.Table, path: Path) -> None:
                     sheet.write_datetime(y, x, value, moment if type(value) is datetime else day)
                 elif value is not None:
                     sheet.write_string(y, x, str(value))
+    path.write_bytes(packed.getbuffer())
+
+
+@contextmanager
+def _closing(book: "Workbook") -> Iterator["Workbook"]:
+    """Closes the book only if it was written, and lets a failure of its temporary files be one."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    yield book
+    try:
+        book.close()
+    except FileCreateError as error:
+        # That frees its unfinished archive now, which would complain if it were freed at exit.
+        traceback.clear_frames(error.args[0].__traceback__)
+        raise error.args[0] from error
 
 
 def _plain_columns(rows: pa.Table) -> list[pa.ChunkedArray]:

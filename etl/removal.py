@@ -11,6 +11,8 @@ from db.workspace import Connection, Workspace
 from etl.loading import load_inbox
 from etl.warehouse import rebuild, tables_with
 
+_SECONDS_BEFORE_SAYING_SO = 3
+
 
 def undo_import(workspace: Workspace, run_id: str | None = None) -> tuple[str, int]:
     """Take back an import or crawl, by default the latest, keeping what any other brought too.
@@ -76,6 +78,11 @@ def delete_place(workspace: Workspace, place_id: str) -> int:
 @contextmanager
 def removing(workspace: Workspace) -> Iterator[Connection]:
     """A transaction that may delete observations, after which all else follows what is left."""
+    try:
+        workspace.analysis_lock.acquire(timeout=_SECONDS_BEFORE_SAYING_SO)
+        workspace.analysis_lock.release()
+    except TimeoutError:
+        workspace.on_wait("Waiting for another program to finish its analysis")
     with workspace.analysis_lock, workspace.load_lock:
         load_inbox(workspace)
         with workspace.write() as connection:

@@ -6,10 +6,12 @@ from typing import Annotated
 import typer
 
 from cli.commands.importing import ColumnOption
-from cli.console import WorkspaceOption, workspace_at
+from cli.console import WorkspaceOption, say_notes, workspace_at
 from cli.tables import to_json
 
 app = typer.Typer()
+
+_MOST_NOTES = 5
 
 
 @app.command()
@@ -29,3 +31,7 @@ def score(
     rows = read_to_score(file, Options(kind=kind, columns=read_corrections(column or [])))
     for result in Scorer(workspace_at(workspace)).score(rows):
         print(to_json(result))
+    faults = rows.select(["line", "reason"]).drop_null().to_pylist()
+    say_notes("Line {line} is no review. {reason}".format(**each) for each in faults[:_MOST_NOTES])
+    if len(faults) > _MOST_NOTES:
+        say_notes([f"Nor are {len(faults) - _MOST_NOTES:,} more."])

@@ -19,6 +19,7 @@ from crawler.pages.values import (
     as_scores,
     as_text,
     dig,
+    keyed,
     listed,
     loaded,
     objects,
@@ -219,7 +220,7 @@ def _star_class(rating: Any) -> float | None:
 
 def _result(result: Any, url: str) -> Link | None:
     basic = dig(result, "basicPropertyData")
-    scores = dig(basic, "reviews") or dig(basic, "reviewScore") or {}
+    scores = keyed(dig(basic, "reviews") or dig(basic, "reviewScore"))
     place = replace(
         _basic_place(basic),
         place_name=as_text(dig(result, "displayName", "text")),
@@ -233,7 +234,7 @@ def _result(result: Any, url: str) -> Link | None:
 
 
 def _search_page(document: Document, store: dict[str, Any]) -> Page:
-    queries = dig(store, "ROOT_QUERY", "searchQueries") or {}
+    queries = keyed(dig(store, "ROOT_QUERY", "searchQueries"))
     search = next((queries[key] for key in queries if key.startswith("search(")), None)
     links = [_result(result, document.url) for result in listed(dig(search, "results"))]
     cards = select(document.root, "//*[@data-testid='property-card' or @data-hotelid]")

@@ -9,7 +9,16 @@ from crawler.pages.cards import shown_place, site_cards
 from crawler.pages.document import Document, first_text, select
 from crawler.pages.page import Link, Page, completed
 from crawler.pages.tripadvisor_data import embedded_results, is_review_list, read_list
-from crawler.pages.values import as_count, as_number, as_scores, as_text, dig, listed, objects
+from crawler.pages.values import (
+    as_count,
+    as_number,
+    as_scores,
+    as_text,
+    dig,
+    keyed,
+    listed,
+    objects,
+)
 from db.records import Place
 
 SOURCE = "tripadvisor"
@@ -46,8 +55,7 @@ def parse_html(document: Document) -> Page:
     page = Page("place", SOURCE, document.canonical, place, reviews, doubt=doubt or card_doubt)
     page.total = as_count(dig(review_list, "totalCount"))
     page.next_url = document.link(first_text(document.root, _NEXT))
-    counts = dig(location, "reviewAggregations", "languageCounts")
-    page.languages = counts if isinstance(counts, dict) else {}
+    page.languages = keyed(dig(location, "reviewAggregations", "languageCounts"))
     if not place.place_name:
         page.kind, page.place = (
             "reviews",
@@ -67,7 +75,7 @@ def parse_answer(data: Any) -> Page | None:
     reviews, doubt = read_list(review_list)
     location = dig(review_list, "reviews", 0, "location")
     place = _located(location) if location else None
-    total = as_count(review_list["totalCount"])
+    total = as_count(dig(review_list, "totalCount"))
     return Page("reviews", SOURCE, place=place, reviews=reviews, total=total, doubt=doubt)
 
 
@@ -99,7 +107,7 @@ def _location(results: list[Any]) -> dict[str, Any]:
     for result in results:
         fragment = dig(result, "locations", 0)
         if isinstance(fragment, dict):
-            hotel = (merged.get("hotel") or {}) | (dig(fragment, "detail", "hotel") or {})
+            hotel = keyed(merged.get("hotel")) | keyed(dig(fragment, "detail", "hotel"))
             merged |= {key: value for key, value in fragment.items() if merged.get(key) is None}
             merged["hotel"] = hotel
     return merged
@@ -118,7 +126,10 @@ def _located(location: Any) -> Place:
         place_review_count=as_count(dig(location, "reviewSummary", "count")),
         stars=as_number(dig(location, "hotel", "providerStarRating")) or None,
         place_scores=as_scores(
-            (HOTEL_QUESTIONS.get(dig(average, "questionId")), dig(average, "avgRating"))
+            (
+                HOTEL_QUESTIONS.get(as_count(dig(average, "questionId")) or 0),
+                dig(average, "avgRating"),
+            )
             for average in listed(dig(location, "hotel", "reviewSubratingAvgs"))
         ),
     )
@@ -144,10 +155,9 @@ def _place(document: Document, results: list[Any], location: dict[str, Any]) -> 
 def _restaurant(restaurant: Any) -> Place:
     items = listed(dig(restaurant, "cuisines", "items"))
     cuisines = [name for item in items if (name := as_text(dig(item, "tag", "localizedName")))]
-    scores = dig(restaurant, "sub_ratings")
     return Place(
         cuisines=cuisines or None,
-        place_scores=as_scores(scores.items()) if isinstance(scores, dict) else None,
+        place_scores=as_scores(keyed(dig(restaurant, "sub_ratings")).items()),
     )
 
 

@@ -2,7 +2,6 @@
 
 import calendar
 import json
-import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -61,6 +60,10 @@ def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
+def keyed(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
 def objects(data: Any) -> Iterator[dict[str, Any]]:
     """Every object within JSON data, in the order of the text."""
     waiting = [data]
@@ -83,15 +86,16 @@ def as_text(value: object) -> str | None:
 def as_number(value: object) -> float | None:
     if isinstance(value, str):
         found = _NUMBER.search(value)
-        return float(found[0].replace(",", ".")) if found else None
-    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+        value = float(found[0].replace(",", ".")) if found else None
+    return float(value) if isinstance(value, int | float) and abs(value) < 2**63 else None
 
 
 def as_rating(text: str) -> float | None:
     """Reads "4,5", "bubble_45", and "4 of 5" in any word order."""
     if bubbles := re.search(r"bubble_(\d\d)", text):
         return int(bubbles[1]) / 10
-    return min((abs(float(n.replace(",", "."))) for n in _NUMBER.findall(text)[:2]), default=None)
+    numbers = map(as_number, _NUMBER.findall(text)[:2])
+    return min((abs(number) for number in numbers if number is not None), default=None)
 
 
 def as_count(value: object) -> int | None:

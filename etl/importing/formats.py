@@ -18,7 +18,7 @@ from etl.importing.nested import from_records, read_json
 from etl.importing.tables import Table, cell_text, from_rows, text_column, unique_headers
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*((#|//|```).*\n\s*){0,20}(\{\s*["}]|\[\s*[\[{\]])')
 
 
 def tables_in(document: Document) -> list[Table]:
@@ -70,6 +70,7 @@ def _read_parquet(name: str, content: bytes) -> Table:
     # A text that many rows share is stored once, so it is measured before it is written out.
     shared = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
     rows = pq.ParquetFile(pa.BufferReader(content), read_dictionary=list(shared)).read()
+    rows.validate(full=True)
     check_size(name, sum(_size_written_out(chunk) for column in rows for chunk in column.chunks))
     lines = range(1, len(rows) + 1)
     if not all(map(_is_flat, rows.schema.types)):

@@ -13,6 +13,9 @@ from etl.importing.tables import Table, cell_text, from_rows, text_column
 
 Record = dict[str, Any]
 _TOO_DEEP = f"it is nested past the limit of {MOST_NESTING} levels"
+# The group is what must be stepped over: an escaped backslash, or both halves.
+_HALF_AN_EMOJI = re.compile(rb"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
+_REMARK = re.compile(rb"(?m)^[ \t]*(#|//|```)[^\r\n]*")
 _WORDS_OF_A_REVIEW = ("text", "review", "positive", "negative")
 _REVIEWS = ("reviews", "recensioni", "avis", "bewertungen", "resenas", "κριτικεσ")
 
@@ -24,7 +27,8 @@ def read_json(name: str, utf8: bytes) -> Table:
         document = _loads(utf8)
     except orjson.JSONDecodeError as error:
         check_shape(name, utf8.count(b"\n"), 1)
-        lines = [(n, _line(text)) for n, text in enumerate(utf8.splitlines(), 1) if text.strip()]
+        texts = _REMARK.sub(b"", utf8).splitlines()
+        lines = [(number, _line(text)) for number, text in enumerate(texts, 1) if text.strip()]
         if 2 * sum(isinstance(value, dict) for _, value in lines) < len(lines):
             raise GuestlensError(
                 f"{name} is not valid JSON (line {error.lineno}: {error.msg}). "
@@ -59,8 +63,9 @@ def _loads(utf8: bytes) -> Any:
     try:
         return orjson.loads(utf8)
     except orjson.JSONDecodeError:
-        # Python writes a missing number as NaN, which is not JSON.
-        return orjson.loads(re.sub(rb'(?<!\\)":\s*NaN(?=\s*[,}])', b'":null', utf8))
+        # Python writes a missing number as NaN, and a scraper that cuts a text can halve an emoji.
+        mended = re.sub(rb'(?<!\\)":\s*NaN(?=\s*[,}])', b'":null', _REMARK.sub(b"", utf8))
+        return orjson.loads(_HALF_AN_EMOJI.sub(lambda found: found[1] or b"", mended))
 
 
 def _line(text: bytes) -> Any:

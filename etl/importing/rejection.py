@@ -90,7 +90,8 @@ def _is_summary(conversion: Conversion, row: int) -> bool:
     has_more = conversion.get("review_date")[row].is_valid or any(
         re.search(r"[^\W\d]{3}", value) for value in rest
     )
-    return not conversion.verbatim and bool(_SUMMARY_ROW.fullmatch(fold(label))) and not has_more
+    is_text = conversion.verbatim and any(conversion.get(name)[row].is_valid for name in PROSE)
+    return bool(_SUMMARY_ROW.fullmatch(fold(label))) and not (has_more or is_text)
 
 
 def _rows_where(mask: pa.Array | pa.ChunkedArray) -> list[int]:

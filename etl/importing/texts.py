@@ -94,4 +94,4 @@ def _plain(text: str) -> str:
 def _plain_prose(text: str) -> str:
     text = unicodedata.normalize("NFC", text).replace("\0", "").lstrip("눇눉")
     text = re.sub(r"\r\n?|<br ?/?>", "\n", text)
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+    return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)

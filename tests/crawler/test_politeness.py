@@ -101,6 +101,7 @@ def test_only_loopback_can_be_hurried():
 
 
 def test_retry_after_may_be_a_date():
+    assert policy.retry_after("1 Jan 2024 00:00 +99999999999999999999") == 0
     soon = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
     assert 3000 < policy.retry_after(soon) <= 3600
     assert [policy.retry_after(header) for header in ("12", "", "soon", "-4")] == [12, 0, 0, 0]

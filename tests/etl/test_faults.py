@@ -1,15 +1,21 @@
-"""Imports and migrations that are killed, or that meet a full disk or a read-only folder."""
+"""Commands that are killed, or that meet a full disk, a read-only folder or a damaged file."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 
+import pyarrow as pa
 import pytest
+from typer.testing import CliRunner
 
+from cli.app import app
 from db import versions
 from db.errors import GuestlensError
+from db.queries import run_sql
 from etl.importing import import_files
+from etl.loading import load_inbox
 from etl.warehouse import open_workspace
 
 EARLIER = "hotel,text\nLuna,Stored earlier\n"
@@ -31,6 +37,8 @@ def die(*_, **__):
 
 def filling_the_disk(function):
     import resource
+    # Python would cache modules cut short, and later runs would load them.
+    sys.dont_write_bytecode = True
     return lambda *a: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)) or function(*a)
 
 @contextlib.contextmanager
@@ -90,21 +98,78 @@ def test_a_full_disk_is_reported_and_loses_nothing(workspace, query, later, mome
     assert query("select count(*) from reviews") == [(4,)]
 
 
+def outcomes(commands, prologue="", wrapper=()):
+    """What each command says last, all from one process. A traceback fails the test."""
+    script = f"""{PROLOGUE}
+import json
+from typer.testing import CliRunner
+from cli.app import app
+from db.errors import GuestlensError
+{prologue}
+for command in json.loads(sys.argv[1]):
+    try:
+        print(CliRunner().invoke(app, command, catch_exceptions=False).stdout.splitlines()[-1])
+    except GuestlensError as error:
+        print(error)
+"""
+    command = [*wrapper, sys.executable, "-c", script, json.dumps(commands, default=str)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert "Traceback" not in done.stderr, done.stderr
+    return done.stdout.splitlines()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a limit on file size stands in for a full disk")
+def test_an_export_or_backup_to_a_full_disk_leaves_no_file(later, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    exports = [["export", out / f"a.{end}"] for end in ("csv", "parquet", "xlsx", "jsonl")]
+    said = outcomes([*exports, ["backup", out / "backup"]], "filling_the_disk(int)()")
+    assert ["free disk space" in line for line in said] == [True] * 5
+    assert list(out.iterdir()) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a folder's mode binds only on POSIX")
 def test_a_read_only_workspace_can_be_read_and_says_why_it_cannot_be_written(
-    workspace, query, later
+    workspace, later, tmp_path
 ):
+    # Permissions bind root only once it has given up the right to override them.
+    wrapper = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] * (os.geteuid() == 0)
+    if wrapper and not (shutil.which("setpriv") and subprocess.call([*wrapper, "true"]) == 0):
+        pytest.skip("permissions do not bind this user")
     paths = [workspace.folder, *workspace.folder.rglob("*")]
     for path in paths:
         path.chmod(0o555)
+    reading = [["sql", "select text from reviews"], ["export", tmp_path / "out.csv"]]
+    writing = [["import", later], ["analyse"], ["undo"], ["backup"], ["collect", "--gaps"]]
     try:
-        if os.access(workspace.folder, os.W_OK):
-            pytest.skip("permissions do not bind this user")
-        with pytest.raises(GuestlensError, match="permissions"):
-            list(import_files(open_workspace(workspace.folder), [later]))
-        assert query("select text from reviews") == [("Stored earlier",)]
+        text, exported, *refusals = outcomes(reading + writing, wrapper=wrapper)
     finally:
         for path in paths:
             path.chmod(0o755)
+    assert (text, exported[:7]) == ("Stored earlier", "Wrote 1")
+    assert ["check the folder's permissions" in line for line in refusals] == [True] * 5
+
+
+@pytest.mark.parametrize("fault", ["is damaged", "newer release"])
+def test_every_command_refuses_a_warehouse_that_it_cannot_trust(workspace, later, tmp_path, fault):
+    if fault == "is damaged":
+        os.truncate(workspace.warehouse, 20_000)
+    else:
+        run_sql(workspace, "insert into meta.migrations (version) values (9000)", write=True)
+    before, out = workspace.warehouse.read_bytes(), str(tmp_path / "out.csv")
+    for command in (["import", str(later)], ["analyse"], ["sql", "from places"], ["export", out]):
+        with pytest.raises(GuestlensError, match=fault):
+            CliRunner().invoke(app, command, catch_exceptions=False)
+    assert (workspace.warehouse.read_bytes(), workspace.inbox.waiting()) == (before, [])
+
+
+def test_nothing_in_the_inbox_holds_up_a_sound_batch(workspace, query):
+    workspace.inbox.drop(pa.table({"record": ["review"]}), origin="placeless", run_id="1")
+    (workspace.inbox.folder / "folder.parquet").mkdir()
+    sound = pa.table({"record": ["review"], "place_name": ["Luna"], "text": ["Good"]})
+    workspace.inbox.drop(sound, origin="sound", run_id="2")
+    load_inbox(workspace, (said := []).append)
+    assert query("select text from reviews") == [("Good",)]
+    assert ["not a readable batch" in line for line in said] == [True]
 
 
 def test_a_file_in_the_workspaces_place_is_reported(later):

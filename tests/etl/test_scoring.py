@@ -15,7 +15,9 @@ def test_an_empty_workspace_scores_one_line_per_row(guestlens, tmp_path):
         {"review_id": "a", "text": "Il cameriere era gentilissimo", "place_kind": "restaurant"},
     ]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    first, empty, last = map(json.loads, guestlens("score", "rows.jsonl").stdout.splitlines())
+    done = guestlens("score", "rows.jsonl")
+    first, empty, last = map(json.loads, done.stdout.splitlines())
+    assert "Line 2 is no review" in done.stderr
     assert [(said["aspect"], said["polarity"], said["quote"]) for said in first["aspects"]] == [
         ("room", "positive", "Lovely room"),
         ("staff", "negative", "rude staff"),

@@ -229,3 +229,36 @@ def test_a_damaged_file_is_read_or_refused(saved, way, at, cut, noise):
 def test_an_empty_row_keeps_its_place_among_those_to_score(saved, either_reader, content, texts):
     assert read_to_score(saved(content))["text"].to_pylist() == texts
     assert read_reviews(saved(content), place="Inn")["text"].to_pylist() == ["Good", "Bad"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '# Exported today\n{"text": "Good"}\n{"text": "Bad"}',
+        '```json\n[{"text": "Good"},\n{"text": "Bad"}]\n```',
+        r'[{"text": "Good\ud83d"}, {"text": "\ude00Bad"}]',
+    ],
+)
+def test_remarks_and_halved_emoji_spoil_no_json(read, content):
+    assert [row["text"] for row in read(content)] == ["Good", "Bad"]
+
+
+def test_a_mended_json_keeps_whole_emoji_and_backslashes(read):
+    [row] = read(r'[{"text": "\ud83d\ude00 C:\\ud83d \ud83d"}]')
+    assert row["text"] == "😀 C:\\ud83d"
+
+
+def test_parquet_with_a_damaged_text_is_refused(saved):
+    pq.write_table(pa.table({"text": ["Good"]}), path := saved(""), compression="none")
+    with pytest.raises(GuestlensError, match="Cannot read"):
+        read_reviews(saved(path.read_bytes().replace(b"Good", b"Go\xffd")), place="Inn")
+
+
+def test_a_typed_review_table_loses_its_total(read):
+    rows = read("place_name,rating,rating_scale\nCafé,4,5\nCafé,3,5\nTotal,7,10")
+    assert [row.get("line") or row["place_name"] for row in rows] == ["Café", "Café", 4]
+
+
+def test_an_endless_entity_is_plain_text(read):
+    text = f"A fine &#{'9' * 4400}; stay"
+    assert read(f"text,rating\n{text},5")[0]["text"] == text
