@@ -16,6 +16,8 @@ from cli.console import WorkspaceOption, say
 from cli.discovery import add_commands
 from db.errors import GuestlensError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 add_commands(app, "cli.commands")
 
@@ -33,7 +35,9 @@ def open_app(context: typer.Context, workspace: WorkspaceOption = None) -> None:
 
 
 def main() -> None:
-    # On its way out Python would search every library's objects for garbage, for up to a second.
+    # Python would search every library's objects for garbage while they load, and again on its way
+    # out, for up to a second each time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import gaussian_kde
 
 _WINDOW_SHARE = 0.2
 _SMALLEST_WINDOW = 20
@@ -36,6 +35,8 @@ def refine(scores: np.ndarray, y: np.ndarray, threshold: float) -> list[Refineme
     A window holds the fifth of each class nearest the last threshold, and its threshold is where
     the classes' densities cross.
     """
+    from scipy.stats import gaussian_kde
+
     found: list[Refinement] = []
     while np.bincount(y, minlength=2).min() >= 2:
         nearest = np.concatenate([_nearest(scores[y == label], threshold) for label in (0, 1)])

@@ -23,7 +23,7 @@ from analysis.text.corpus import DISLIKED, LIKED, PARTS, TEXT, TITLE, Corpus
 from analysis.text.tokens import Tokens
 
 if TYPE_CHECKING:
-    from analysis.sentiment.tbnb import TbNB
+    from analysis.sentiment.classifier import Classifier
 
 UNLABELLED = -1
 FEWEST_PER_LABEL = 5
@@ -90,11 +90,11 @@ def term_matrix(tokens: Tokens, pieces: pa.Array) -> tuple[sparse.csr_array, np.
 
 
 def learn(known: Examples, prior: SentimentModel, **options: Any) -> SentimentModel:
-    """The prior, moved as far as the examples warrant. `options` are those of `TbNB`."""
+    """The prior, moved as far as the examples warrant. `options` are those of `Classifier`."""
     classifier = _classifier(known, options)
     pieces = terms.with_vocabulary(prior.pieces, known.tokens.vocabulary)
     matrix, keys = term_matrix(known.tokens, pieces)
-    fitted = classifier.fit(matrix, known.labels, prior.weights_of(keys))
+    fitted = classifier.learn(matrix, known.labels, prior.weights_of(keys))
     trust = len(known.labels) / (len(known.labels) + _TEXTS_TO_TRUST_A_THRESHOLD)
     if fitted.error != "both":
         trust = 1.0  # The prior's threshold was not chosen for that error.
@@ -111,7 +111,7 @@ def learn_as_published(known: Examples, error: str = "both") -> PaperModel:
     classifier = _classifier(known, {"method": "paper", "error": error})
     counts = known.tokens.term_counts()
     seen = np.unique(counts.indices)
-    fitted = classifier.fit(counts[:, seen], known.labels)
+    fitted = classifier.learn(counts[:, seen], known.labels)
     stems = [known.tokens.vocabulary.stems[stem] for stem in seen]
     return PaperModel(stems, fitted.weights_, fitted.threshold_ - fitted.bias_)
 
@@ -124,7 +124,7 @@ def learn_from(corpus: Corpus, method: str = "default", error: str = "both") -> 
     return learn(examples(corpus, _MOST_TOKENS), starter, freedom=_FREEDOM, error=error)
 
 
-def _classifier(known: Examples, options: dict[str, Any]) -> "TbNB":
+def _classifier(known: Examples, options: dict[str, Any]) -> "Classifier":
     has_terms = (
         count_in(known.tokens.vocabulary.is_term[known.tokens.ids], known.tokens.offsets) > 0
     )
@@ -132,6 +132,6 @@ def _classifier(known: Examples, options: dict[str, Any]) -> "TbNB":
         raise TooFewReviews(
             f"Learning sentiment takes {FEWEST_PER_LABEL} positive and as many negative texts."
         )
-    from analysis.sentiment.tbnb import TbNB
+    from analysis.sentiment.classifier import Classifier
 
-    return TbNB(**options)
+    return Classifier(**options)
