@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 
 from db.errors import GuestlensError, Unwritable
-from db.inbox import new_id
+from db.files import written_whole
 from db.records import Review
 from db.workspace import Workspace
 
@@ -31,11 +31,10 @@ def review_key(review: Review) -> str:
 
 
 def write_whole(path: Path, text: str) -> None:
-    unfinished = path.with_name(f"{new_id()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_text(text, encoding="utf-8")
-        unfinished.replace(path)
+        with written_whole(path) as unfinished:
+            unfinished.write_text(text, encoding="utf-8")
     except OSError as error:
         raise Unwritable(path.parent, error) from error
 

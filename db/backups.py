@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from db.errors import GuestlensError, Unwritable
+from db.files import written_whole
 from db.versions import pending_migrations
 from db.workspace import Workspace
 
@@ -35,7 +36,7 @@ def restore(workspace: Workspace, folder: Path) -> Path:
     with backup.read() as connection:
         pending_migrations(connection)
     replaced = _dated_folder(workspace, "before-restore")
-    with workspace.analysis_lock, workspace.load_lock, workspace.reporting_faults():
+    with workspace.alone(), workspace.reporting_faults():
         workspace.wait_until_unused()
         replaced.mkdir(parents=True)
         _copy(backup, workspace, aside=replaced)
@@ -45,8 +46,7 @@ def restore(workspace: Workspace, folder: Path) -> Path:
 def _copy(source: Workspace, target: Workspace, aside: Path | None = None) -> None:
     """The warehouse takes its name last, so a copy that was cut short never passes for whole."""
     target.create_folders()
-    unfinished = target.warehouse.with_suffix(".part")
-    try:
+    with written_whole(target.warehouse) as unfinished:
         shutil.copyfile(source.warehouse, unfinished)
         for name in _WAREHOUSE_FILES:
             if aside and (target.folder / name).exists():
@@ -57,9 +57,6 @@ def _copy(source: Workspace, target: Workspace, aside: Path | None = None) -> No
                 copy = target.folder / path.relative_to(source.folder)
                 copy.parent.mkdir(exist_ok=True)
                 shutil.copyfile(path, copy)
-        unfinished.replace(target.warehouse)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def _dated_folder(workspace: Workspace, label: str) -> Path:

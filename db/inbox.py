@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from db.errors import GuestlensError, Unwritable
+from db.files import UNFINISHED, written_whole
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -64,10 +65,9 @@ class Inbox:
         empty = [name for name in table.column_names[1:] if table[name].null_count == len(table)]
         table = table.drop_columns(empty)
         path = self.folder / f"{new_id()}.parquet"
-        unfinished = path.with_suffix(".part")
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with unfinished.open("wb") as file:
+            with written_whole(path) as unfinished, unfinished.open("wb") as file:
                 # A batch lives for seconds, so time spent on making it small is wasted.
                 pq.write_table(
                     table,
@@ -80,10 +80,7 @@ class Inbox:
                 if sync:
                     file.flush()
                     os.fsync(file.fileno())
-            unfinished.replace(path)
         except OSError as error:
-            with suppress(OSError):
-                unfinished.unlink()
             raise Unwritable(self.folder, error) from error
         return path
 
@@ -94,7 +91,7 @@ class Inbox:
 
     def sweep(self) -> None:
         """Delete what writers left unfinished when they were killed."""
-        for path in self.folder.glob("*.part"):
+        for path in self.folder.glob(f"*{UNFINISHED}"):
             with suppress(OSError):
                 if time.time() - path.stat().st_mtime > _SECONDS_TO_FINISH_A_BATCH:
                     path.unlink()

@@ -115,7 +115,7 @@ class Workspace:
             unfinished.replace(self.warehouse)
 
     def compact(self) -> None:
-        """Write the warehouse anew, without what was deleted. Hold both locks.
+        """Write the warehouse anew, without what was deleted. Call it while `alone`.
 
         DuckDB leaves deleted rows in the file until it happens to reuse their space.
         """
@@ -168,6 +168,17 @@ class Workspace:
         """Held while analysing, so that two programs never do the same work."""
         return self._lock("analysis")
 
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keep every other load and analysis out, as removing or moving reviews must."""
+        try:
+            turn = self.analysis_lock.acquire(timeout=_SECONDS_BEFORE_SAYING_SO)
+        except TimeoutError:
+            self.on_wait("Waiting for another program to finish its analysis")
+            turn = self.analysis_lock.acquire()
+        with turn, self.load_lock:
+            yield
+
     def stamp(self) -> int:
         """A value that changes whenever the warehouse is written. It does not open the file."""
         return self.warehouse.stat().st_mtime_ns if self.warehouse.exists() else 0
@@ -177,8 +188,9 @@ class Workspace:
 
         self.create_folders()
         path = self.folder / f".{name}.lock"
-        with self.reporting_faults():
-            path.open("ab").close()
+        if not os.access(path, os.W_OK):
+            with self.reporting_faults():
+                path.open("ab").close()
         return FileLock(path)
 
     @contextmanager

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from io import BytesIO
@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from db.errors import GuestlensError
+from db.files import written_whole
 from db.workspace import Workspace
 from etl.models import model
 
@@ -46,19 +47,15 @@ def write_table(rows: pa.Table, path: Path | str) -> None:
     """Write rows in the format that the suffix names. The file appears whole or not at all."""
     path = Path(path)
     check_format(path)
-    unfinished = path.with_name(f"{path.name}.part")
     try:
-        unfinished.touch()
-        _WRITERS[path.suffix.lower()](rows, unfinished)
-        unfinished.replace(path)
+        with written_whole(path) as unfinished:
+            unfinished.touch()
+            _WRITERS[path.suffix.lower()](rows, unfinished)
     except (OSError, duckdb.IOException) as error:
         raise GuestlensError(
             f"Cannot write {path} ({getattr(error, 'strerror', None) or error}). "
             "Check the folder and the free disk space, and close the file if it is open."
         ) from error
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
 
 
 def _write_parquet(rows: pa.Table, path: Path) -> None:

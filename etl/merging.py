@@ -30,7 +30,7 @@ def find_place(workspace: Workspace, wanted: str) -> str:
 
 def merge_places(workspace: Workspace, place_id: str, other_place_id: str) -> None:
     """Make the other place part of the first, which keeps its id and name."""
-    with workspace.analysis_lock, workspace.load_lock, workspace.write() as connection:
+    with workspace.alone(), workspace.write() as connection:
         pair = [place_id, other_place_id]
         known = connection.execute("from core.places where place_id in (?, ?)", pair).fetchall()
         if len(known) != 2:
@@ -44,7 +44,7 @@ def merge_places(workspace: Workspace, place_id: str, other_place_id: str) -> No
 
 def split_place(workspace: Workspace, place_id: str) -> None:
     """Make each listing of a merged place a place of its own again, not to be suggested again."""
-    with workspace.analysis_lock, workspace.load_lock, workspace.write() as connection:
+    with workspace.alone(), workspace.write() as connection:
         listings = _listings(connection, place_id)
         if len(listings) < 2:
             raise GuestlensError(f"{place_id} is not a merged place, so there is nothing to split.")
@@ -60,23 +60,12 @@ def dismiss_suggestion(workspace: Workspace, place_id: str, other_place_id: str)
 
 def _repoint(connection: Connection, table: str, pair: list[str]) -> None:
     """What the user made for the other place now belongs to the merged one, and is there once."""
-    insert = "insert or ignore" if _has_key(connection, table) else "insert"
     connection.execute(
-        f"{insert} into {table} select * replace ($1 as place_id) from {table}"
+        f"insert into {table} select * replace ($1 as place_id) from {table}"
         f" where place_id = $2 except from {table}",
         pair,
     )
     connection.execute(f"delete from {table} where place_id = ?", pair[1:])
-
-
-def _has_key(connection: Connection, table: str) -> bool:
-    return bool(
-        connection.execute(
-            "from duckdb_constraints() where schema_name || '.' || table_name = ?"
-            " and constraint_type in ('PRIMARY KEY', 'UNIQUE')",
-            [table],
-        ).fetchall()
-    )
 
 
 def _listings(connection: Connection, place_id: str) -> list[str]:

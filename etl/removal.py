@@ -11,8 +11,6 @@ from db.workspace import Connection, Workspace
 from etl.loading import load_inbox
 from etl.warehouse import rebuild, tables_with
 
-_SECONDS_BEFORE_SAYING_SO = 3
-
 
 def undo_import(workspace: Workspace, run_id: str | None = None) -> tuple[str, int]:
     """Take back an import or crawl, by default the latest, keeping what any other brought too.
@@ -52,7 +50,7 @@ def delete_place(workspace: Workspace, place_id: str) -> int:
 
     Backups are left as they are.
     """
-    with workspace.analysis_lock, workspace.load_lock:
+    with workspace.alone():
         with removing(workspace) as connection:
             connection.execute(
                 "create temp table doomed as select listing_id from own.merges where place_id = $1"
@@ -78,12 +76,7 @@ def delete_place(workspace: Workspace, place_id: str) -> int:
 @contextmanager
 def removing(workspace: Workspace) -> Iterator[Connection]:
     """A transaction that may delete observations, after which all else follows what is left."""
-    try:
-        workspace.analysis_lock.acquire(timeout=_SECONDS_BEFORE_SAYING_SO)
-        workspace.analysis_lock.release()
-    except TimeoutError:
-        workspace.on_wait("Waiting for another program to finish its analysis")
-    with workspace.analysis_lock, workspace.load_lock:
+    with workspace.alone():
         load_inbox(workspace)
         with workspace.write() as connection:
             yield connection

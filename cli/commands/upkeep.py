@@ -120,7 +120,7 @@ def rebuild(analyse: AnalyseOption = True, workspace: WorkspaceOption = None) ->
     from etl import warehouse
 
     opened = workspace_at(workspace)
-    with opened.analysis_lock, opened.load_lock, opened.write() as connection:
+    with opened.alone(), opened.write() as connection:
         warehouse.rebuild(connection)
     _finish(opened, "Rebuilt the warehouse.", analyse)
 

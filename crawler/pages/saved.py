@@ -34,6 +34,10 @@ _FAULTS = {
 }
 
 
+class NamesNoPlace(GuestlensError):
+    """A saved page has reviews, and nothing says whose they are."""
+
+
 def is_saved_page(path: Path) -> bool:
     """Whether the file is for `read_saved`, and not a table."""
     if path.suffix.lower() == ".json" and path.is_file():
@@ -61,7 +65,7 @@ def read_saved(
             )
         about = page.place or Place(source=page.source, place_name=place)
         if page.reviews and not (about.place_id or about.place_name):
-            raise GuestlensError(
+            raise NamesNoPlace(
                 f"{path.name} does not say which place its reviews are about. "
                 "Name it with --place NAME."
             )

@@ -7,6 +7,7 @@ from db.batches import PLACE_SCHEMA, REVIEW_SCHEMA
 from db.errors import GuestlensError
 from etl.importing.names import Pattern, patterns, read_name, snake_case
 from etl.importing.options import IGNORE
+from etl.importing.prose import LONGEST_TITLE, is_heading, is_wordy, is_writing, repeats
 from etl.importing.samples import (
     BODY,
     VALUE_TESTS,
@@ -14,16 +15,12 @@ from etl.importing.samples import (
     has_spaces,
     is_bare_rating,
     is_counter,
-    is_heading,
     is_party,
     is_prose,
     is_rating,
     is_small_number,
     is_spelled_date,
     is_spelled_rating,
-    is_wordy,
-    is_writing,
-    repeats,
 )
 from etl.importing.tables import Table
 
@@ -35,7 +32,6 @@ STORED = (
 FIELDS = (*STORED, "review_url", "checkout_date", "guest")
 """What a column can be taken for, beside `rating_<name>`, `place_score_<name>` and "ignore"."""
 _CONTENT = ("review_date", "rating", *BODY)
-_LONGEST_TITLE = 80
 
 
 def is_review_table(table: Table) -> bool:
@@ -71,29 +67,6 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
             if field not in corrected:
                 reconsider()
     return choice.taken
-
-
-def rival_text(
-    table: Table, taken: dict[str, Column], corrections: Mapping[str, str]
-) -> str | None:
-    """The header of an unused column of prose that may as well hold the guests' words."""
-    body = [taken[field] for field in BODY if field in taken]
-    is_settled = "text" in corrections.values() or taken.keys() >= {"liked", "disliked"}
-    if not body or is_settled or is_review_table(table):
-        return None
-    longest = max(column.usual_length() for column in body)
-    # Beside a text that its name vouches for, prose is a reply or a memo, unless it is the review
-    # and that text only its title.
-    is_vouched = "text" in taken and any(map(taken["text"].name.fits, patterns()["text"]))
-    used = {column.header for column in taken.values()}
-    for column in map(Column, table.headers, table.columns):
-        if column.header in used or column.header.lower() in corrections or not is_writing(column):
-            continue
-        is_fuller = longest < min(_LONGEST_TITLE, column.usual_length() / 2) and all(column.head)
-        is_rival = is_fuller or (not is_vouched and 3 * column.usual_length() > longest)
-        if is_rival and not repeats(column, [*body, *filter(None, [taken.get("title")])]):
-            return column.header
-    return None
 
 
 def corrections_by_header(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
@@ -182,8 +155,8 @@ class _Choice:
             prose = [c for c in self.free if is_writing(c) or (c in nameless and is_wordy(c))]
             prose.sort(key=Column.usual_length, reverse=True)
             self.take("text", next(iter(prose), None))
-            if len(prose) > 1 and is_heading(prose[1], prose[0]):
-                self.take("title", prose[1])
+            titles = (c for c in prose[1:] if is_writing(c) and is_heading(c, prose[0]))
+            self.take("title", next(titles, None))
         rating_test = is_spelled_rating if is_understood else is_bare_rating
         for field, test in (("review_date", is_spelled_date), ("rating", rating_test)):
             found = [
@@ -201,7 +174,7 @@ class _Choice:
             is_plainly_text = text.name.means("review") or text.header.lower() == "text"
             if repeats(text, list(filter(None, halves))):
                 del self.taken["text"]
-            elif is_bare and text.usual_length() < _LONGEST_TITLE:
+            elif is_bare and text.usual_length() < LONGEST_TITLE:
                 self.taken["title"] = self.taken.pop("text")
             elif not is_plainly_text and text.values and text.share(has_spaces) < 0.3:
                 del self.taken["text"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from db.errors import GuestlensError
+from db.files import written_whole
 
 IGNORE = "ignore"
 DATE_ORDERS = ("day-first", "month-first")
@@ -77,9 +78,8 @@ def remember(folder: Path, shape: str, said: Options) -> None:
     merged = overlay(recall(folder, shape), said)
     kept = {"dates": merged.dates, "scale": merged.scale, "columns": dict(merged.columns)}
     folder.mkdir(exist_ok=True)
-    unfinished = folder / f"{shape}.part"
-    unfinished.write_text(json.dumps(kept, indent=2), encoding="utf-8")
-    unfinished.replace(unfinished.with_suffix(".json"))
+    with written_whole(folder / f"{shape}.json") as unfinished:
+        unfinished.write_text(json.dumps(kept, indent=2), encoding="utf-8")
 
 
 def overlay(earlier: Options, later: Options) -> Options:

@@ -15,13 +15,14 @@ from db.batches import BATCH_SCHEMA
 from db.errors import GuestlensError
 from db.workspace import Workspace
 from etl.importing.cells import read_kind
-from etl.importing.columns import corrections_by_header, recognise, rival_text
+from etl.importing.columns import corrections_by_header, is_review_table, recognise
 from etl.importing.conversion import UNSAID_KIND, Conversion
 from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, reporting_faults
 from etl.importing.formats import tables_in
 from etl.importing.gathering import gather
 from etl.importing.names import count_known
 from etl.importing.options import IGNORE, Options, Unsettled, no_place, overlay, recall, shape_of
+from etl.importing.prose import rival_text
 from etl.importing.rejection import as_batch
 from etl.importing.samples import BODY, Column
 from etl.importing.tables import Table
@@ -125,7 +126,7 @@ def _read_page(document: Document, options: Options, workspace: Workspace | None
     name = re.sub(r"\.(gz|bz2|xz|zst)$", "", document.name.rpartition("/")[2])
     if not name.lower().endswith((*PAGE_SUFFIXES, ".json")):
         return None
-    from crawler.pages.saved import is_saved_page, read_saved
+    from crawler.pages.saved import NamesNoPlace, is_saved_page, read_saved
 
     with TemporaryDirectory() as folder:
         path = document.path or Path(folder, re.sub(r"[^\w. -]", "_", name)[-100:])
@@ -138,9 +139,7 @@ def _read_page(document: Document, options: Options, workspace: Workspace | None
         try:
             with reporting_faults(document.name):
                 rows = read_saved(path, place=options.place, kind=kind, profiles=profiles)
-        except GuestlensError as error:
-            if "--place" not in str(error):
-                raise
+        except NamesNoPlace:
             return Reading(
                 document.name, BATCH_SCHEMA.empty_table(), question=no_place(document.name)
             )
@@ -185,7 +184,8 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
                 "Give its header or number, as in --column 1=text.",
                 "columns",
             )
-        if need_place and (rival := rival_text(table, taken, options.columns)):
+        is_foreign = need_place and not is_review_table(table)
+        if is_foreign and (rival := rival_text(table, taken, options.columns)):
             raise Unsettled(
                 f'It is unclear what "{rival}" in {table.name} holds, and it may be reviews.',
                 f'Add --column "{rival}=FIELD", where FIELD is text, title, liked, disliked, '

@@ -16,7 +16,6 @@ from etl.importing.texts import tidy
 
 BODY = ("text", "liked", "disliked")
 
-_NOT_A_GUESTS_WORDS = ("reply", "other", "address", "name", "kind", "tags", "url", "date")
 _SAMPLE_ROWS = 2_000
 _SAMPLE_VALUES = 200
 _SAMPLE_LENGTH = 1_000
@@ -100,37 +99,6 @@ def has_spaces(value: str) -> bool:
     return (
         value.count(" ") >= 2 and _is_words(value) and not _is_date(value) and not is_rating(value)
     )
-
-
-def is_wordy(column: Column) -> bool:
-    return column.usual_length() >= 15 and column.share(has_spaces) >= 0.6
-
-
-def is_writing(column: Column) -> bool:
-    """Whether its values are sentences that differ, and its name gives them to nobody else."""
-    return (
-        not any(map(column.name.means, _NOT_A_GUESTS_WORDS))
-        and is_wordy(column)
-        and 2 * len(set(column.values)) > len(column.values)
-        and column.share(_is_sentence) >= 0.6
-    )
-
-
-def _is_sentence(value: str) -> bool:
-    """Unlike a name, an address or a list, it has mostly plain words in lower case."""
-    words = value.split()[1:40]
-    return value[0] not in "[{" and 2 * sum(word[0].islower() for word in words) > len(words)
-
-
-def is_heading(column: Column, text: Column) -> bool:
-    is_short = column.usual_length() < min(60, text.usual_length() / 3)
-    return is_short and is_writing(column)
-
-
-def repeats(whole: Column, parts: list[Column]) -> bool:
-    """Whether most values of `parts` stand in `whole` again."""
-    pairs = [pair for part in parts for pair in zip(part.head, whole.head, strict=True) if pair[0]]
-    return 2 * sum(part[:20] in (text or "") for part, text in pairs if part) > len(pairs)
 
 
 def is_small_number(value: str) -> bool:

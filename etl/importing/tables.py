@@ -15,6 +15,7 @@ HEAD_ROWS = 60
 """How many rows are searched for the header."""
 
 _VALUE = re.compile(r"[\W\d]+|.*\d{4}.*|.{60,}|.*[.!]", re.DOTALL)
+_FIGURE = re.compile(r"[\d.,/-]*\d( .*)?|.*\d{4}.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,20 @@ def find_header(rows: list[list[str]]) -> tuple[int, bool]:
     head = rows[:HEAD_ROWS]
     filled = [[cell for cell in row if cell.strip()] for row in head]
     usual = Counter(len(row) for row in filled).most_common(1)[0][0]
-    known = [count_known(row) if 2 * len(row) > usual else 0 for row in filled]
+    known = [_names_in(row) if 2 * len(row) > usual else 0 for row in filled]
     if max(known) >= 2:
         return known.index(max(known)), True
     start = next(index for index, row in enumerate(filled) if 2 * len(row) > usual)
     # A review without its other cells is not a title.
     start = next((i for i, row in enumerate(filled[:start]) if len("".join(row)) > 100), start)
     return start, bool(known[start]) or not any(_VALUE.fullmatch(c.strip()) for c in filled[start])
+
+
+def _names_in(row: list[str]) -> int:
+    """A review's own cells can read as names too, as "Good" and "5 of 5 bubbles" do."""
+    words = [cell for cell in row if not _FIGURE.fullmatch(cell.strip())]
+    known = count_known(words)
+    return known if known > len(row) - len(words) else 0
 
 
 def unique_headers(cells: Sequence[str]) -> list[str]:

@@ -88,7 +88,10 @@ def test_upkeep_from_backup_to_restore(command, two_places, query):
     assert names() == ["Luna", "Sole"]
 
 
-def test_sql_says_when_an_analysis_is_due(guestlens, store):
-    assert guestlens("sql", "from review_sentiment").stderr == ""
+def test_sql_says_when_an_analysis_is_due(store):
+    def said():
+        return CliRunner().invoke(app, ["sql", "from review_sentiment"]).stderr
+
+    assert said() == ""
     store([Observation(Place(place_name="Luna"), Review(text="Good"))])
-    assert "guestlens analyse" in guestlens("sql", "from review_sentiment").stderr
+    assert "guestlens analyse" in said()

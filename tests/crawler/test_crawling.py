@@ -165,7 +165,9 @@ def test_a_destination_and_the_lack_of_a_browser(some, serve, crawl, monkeypatch
     assert outcome.summary() == "0 new reviews, 1 place, 2 pages"
 
 
-def test_a_list_is_read_past_a_stated_length_that_ends_a_page(some, serve, crawl, stored_ids):
-    reviews = some("booking", 1, 23)
-    crawl(serve(reviews, Faults(overstate=-3)).start_urls("booking"))
-    assert stored_ids() == ids(reviews)
+def test_a_limit_of_places_goes_to_the_first_addresses(some, serve, crawl, stored_ids):
+    """Booking's list is the slower to start, and here goes on past a length that ends a page."""
+    first = some("booking", 1, 23)
+    slow, quick = serve(first, Faults(overstate=-3, crawl_delay=0.1)), serve(some("tripadvisor"))
+    crawl(slow.start_urls() + quick.start_urls(), max_places=1)
+    assert stored_ids() == ids(first)

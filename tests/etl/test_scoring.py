@@ -1,21 +1,28 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
+from cli.app import app
 from crawler.demo import invented_observations
 from db.batches import from_observations
+from etl.importing import Unsettled
 from etl.pipeline import refresh
 from etl.scoring import Scorer
 
 
-def test_an_empty_workspace_scores_one_line_per_row(guestlens, tmp_path):
+def score(*arguments):
+    return CliRunner().invoke(app, ["score", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_an_empty_workspace_scores_one_line_per_row(workspace, tmp_path):
     rows = [
         {"review_id": "a", "text": "Lovely room but rude staff"},
         {"review_id": "b", "text": ""},
         {"review_id": "a", "text": "Il cameriere era gentilissimo", "place_kind": "restaurant"},
     ]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    done = guestlens("score", "rows.jsonl")
+    done = score(tmp_path / "rows.jsonl")
     first, empty, last = map(json.loads, done.stdout.splitlines())
     assert "Line 2 is no review" in done.stderr
     assert [(said["aspect"], said["polarity"], said["quote"]) for said in first["aspects"]] == [
@@ -42,8 +49,9 @@ def test_a_review_scores_the_same_stored_or_not(workspace, store, query):
     }
 
 
-def test_score_has_the_option_that_it_advises_and_a_line_for_an_empty_row(guestlens, tmp_path):
+def test_score_has_the_option_that_it_advises_and_a_line_for_an_empty_row(workspace, tmp_path):
     (tmp_path / "rows.csv").write_text("a,b\nx,Lovely\n,\ny,Dirty")
-    assert "--column" in guestlens("score", "rows.csv", check=False).stderr
-    lines = guestlens("score", "rows.csv", "--column", "b=text").stdout.splitlines()
+    with pytest.raises(Unsettled, match="--column"):
+        score(tmp_path / "rows.csv")
+    lines = score(tmp_path / "rows.csv", "--column", "b=text").stdout.splitlines()
     assert [json.loads(line)["polarity"] for line in lines] == ["positive", "neutral", "negative"]

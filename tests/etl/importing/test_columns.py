@@ -243,6 +243,7 @@ def test_prose_under_an_unknown_header_is_placed_where_that_is_clear(
         ("rating,zalety,wady", f"{GARDEN},{LIFT}"),
         ("rating,Pros,wady", f"{GARDEN},{LIFT}"),
         ("rating,Review,wady", f"A fine week,{LIFT}"),
+        ("rating,zalety,wady", f"{GARDEN},Nic\n8,{GARDEN},\n7,{GARDEN},The lift was slow"),
     ],
 )
 def test_prose_that_may_be_reviews_is_never_dropped_unasked(read, headers, cells):
@@ -262,3 +263,10 @@ def test_prose_that_may_be_reviews_is_never_dropped_unasked(read, headers, cells
 def test_a_sites_placeholder_is_no_text(read, placeholder):
     rows = read(f"text,rating\n{placeholder},9\nNo positive surprises here,4")
     assert [row.get("text") for row in rows] == [None, "No positive surprises here"]
+
+
+@pytest.mark.parametrize("header", ["", "kop,ocena,wklad,tekst\n"])
+def test_a_review_whose_cells_read_as_names_is_no_header(read, header):
+    lines = [f"{title},5 of 5 bubbles,2 contributions,{GARDEN}" for title in ("Good", "Ok", "Bad")]
+    rows = read(header + "\n".join(lines))
+    assert [(row["rating"], row["text"]) for row in rows] == [(5, GARDEN)] * 3
