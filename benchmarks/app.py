@@ -65,7 +65,7 @@ class Stopwatch:
         action()
         self.stalls[name] = max(self.stalls[name], time.perf_counter() - started)
         shown = self.desk.page.presented
-        self.wait(name, lambda: self.desk.page.presented > shown)
+        self.wait(name, lambda: self.shows(shown))
         self.wait(name, lambda: True)
         self.times[name].append(time.perf_counter() - started)
         loaders = self.desk.page.findChildren(Loader)
@@ -110,6 +110,13 @@ class Stopwatch:
         self.stalls.clear()
         return found
 
+    def shows(self, presented: int) -> bool:
+        """Whether the page in front has been filled more often than this, and is being painted."""
+        page = self.desk.page
+        return bool(
+            page and page.presented > presented and page.isVisible() and page.updatesEnabled()
+        )
+
     def _filter(self, name: str, choice: Any) -> None:
         if choice.isVisible():
             self.time(name, partial(choice.setCurrentIndex, 1))
@@ -122,7 +129,7 @@ class Stopwatch:
 
 def measure(folder: Path, launched: float, *, crawl: bool) -> dict[str, Any]:
     watch = Stopwatch(folder)
-    watch.wait("start", lambda: watch.desk.page and watch.desk.page.presented)
+    watch.wait("start", lambda: watch.shows(0))
     state = watch.desk.state
     found: dict[str, Any] = {
         "reviews": state.contents.reviews,

@@ -1,7 +1,7 @@
 """One open workspace: the sidebar, the filter bar, and the page in front."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,14 +17,14 @@ from gui.pages.page import Page
 from gui.queries.places import Contents
 from gui.state import State, preferences
 from gui.widgets.activity import ActivityBar
-from gui.widgets.basics import column, icon_button, label, row
+from gui.widgets.basics import column, icon_button, label, row, unpainted
 from gui.widgets.cards import Notice
 from gui.widgets.filter_bar import FilterBar
 from gui.widgets.import_dialog import ImportDialog
 from gui.wording import as_html
 from gui.work.answering import catch_up, warm_up
 from gui.work.job import Job
-from gui.work.loader import Loader
+from gui.work.loader import PAUSE, Loader, Steps
 from gui.work.watched_folder import WatchedFolder
 from gui.workspaces import WorkspaceMenu, note_opened
 
@@ -46,7 +46,7 @@ class Desk(QWidget):
         self.current = ""
         self._history: list[tuple[str, Any]] = []
         self.watched = WatchedFolder(state)
-        self._contents, self._dressing = Loader(self), Loader(self)
+        self._contents, self._turning, self._dressing = Loader(self), Loader(self), Loader(self)
         self._stamp, self._began = 0, 0.0
 
         self.workspace_button = sidebar_button("Workspace", "folder-outline")
@@ -191,19 +191,26 @@ class Desk(QWidget):
             self.pages[key] = page = DESTINATIONS[key].build(self.state)
             page.loader.blocked.connect(self._block)
             page.loader.working.connect(partial(self._note_work, key))
-            self.stack.addWidget(page)
+            page.setParent(self.stack)
         if self.page and key != self.current:
             self.page.leave()
         self.current, page = key, self.pages[key]
         page.enter(target)
         if page.stale:
             page.reload()
+        self._turning.pace(self._turn_to(page))
+        self.back.setEnabled(bool(self._history))
+        self._note_work(key, not page.loader.idle)
+
+    def _turn_to(self, page: Page) -> Steps:
+        yield PAUSE
         theme.dress(page)
+        yield
+        if self.stack.indexOf(page) < 0:
+            self.stack.addWidget(page)
         self.stack.setCurrentWidget(page)
         self.filters.setVisible(page.unfiltered is None)
         self._unfiltered.setText(page.unfiltered or "")
-        self.back.setEnabled(bool(self._history))
-        self._note_work(key, not page.loader.idle)
 
     def _mind(self, job: Job) -> None:
         """A crawl or an import that fails says so itself on the Collect page."""
@@ -241,7 +248,9 @@ class Desk(QWidget):
         self.state.outdated.emit()
         self._dressing.pace(self._dress())
 
-    def _dress(self) -> Iterator[None]:
-        for part in filter(None, (*self._frame, self.page)):
-            theme.dress(part)
-            yield
+    def _dress(self) -> Steps:
+        with unpainted(self):
+            for part in filter(None, (*self._frame, self.page)):
+                yield
+                theme.dress(part)
+            yield PAUSE

@@ -57,7 +57,7 @@ def open_window(folder: Path | None) -> "Window":
     application.setApplicationName("Guestlens")
     # Qt objects must be freed on this thread, so no other may collect garbage.
     gc.freeze()
-    application.setProperty("collector", GarbageCollector())
+    application.setProperty("collector", GarbageCollector(interval=0.25))
     window = Window(folder)
     window.show()
     QTimer.singleShot(
@@ -72,5 +72,7 @@ def _warm_up() -> None:
     from gui.navigation import DESTINATIONS
 
     outlines()
+    # NumPy would load this for the first percentile, on the UI thread.
+    importlib.import_module("numpy.ma")
     for each in DESTINATIONS.values():
         importlib.import_module(f"gui.pages.{each.page.partition(':')[0]}")

@@ -42,7 +42,7 @@ def outlines() -> tuple[list[np.ndarray], np.ndarray]:
 def _shapes(view: QRectF, pixel: float) -> list[QPolygonF]:
     """The outlines in view, cut to it, and no finer than the pixels can show."""
     rings, bounds = outlines()
-    margin = 3 * pixel
+    margin = 4 * pixel
     low = np.array([view.left(), view.top()]) - margin
     high = np.array([view.right(), view.bottom()]) + margin
     visible = ((bounds[:, :2] < high) & (bounds[:, 2:] > low)).all(axis=1)
@@ -62,6 +62,10 @@ def _shapes(view: QRectF, pixel: float) -> list[QPolygonF]:
 
 
 class Land(pg.GraphicsObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+
     def boundingRect(self) -> QRectF:
         return QRectF(-200, -180, 400, 360)
 

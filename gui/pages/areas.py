@@ -1,6 +1,5 @@
 """Areas: satisfaction on a map, and over time."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,15 +13,16 @@ from gui.queries.areas import GROUPINGS, Survey, by_aspect, by_group, survey
 from gui.queries.districts import store_districts
 from gui.queries.places import class_name
 from gui.queries.scope import Row, Scope, Selection
-from gui.queries.timeline import Period
+from gui.queries.timeline import Period, Series
 from gui.state import State
-from gui.widgets.basics import Choice, button, columns, icon_button, with_menu
+from gui.widgets.basics import Choice, button, columns, icon_button, unpainted, with_menu
 from gui.widgets.cards import Card
 from gui.widgets.cells import RATING, Column, Number, Positive
 from gui.widgets.exports import chart_card, offer_export, report_button
 from gui.widgets.table import Table
 from gui.wording import count_of, kind_name
 from gui.work.answering import Query, Reading
+from gui.work.loader import PAUSE, Steps
 
 _COLUMNS = (
     Column("area", "Area"),
@@ -105,7 +105,7 @@ class AreasPage(Page):
         grouping = self._wanted_grouping or self.grouping.value
         return Query(survey, scope, grouping, aspect)
 
-    def present(self, found: Survey) -> Iterator[None]:
+    def present(self, found: Survey) -> Steps:
         self._survey = found
         if self._wanted_grouping == "district" and found.districts:
             self._wanted_grouping = None
@@ -183,9 +183,12 @@ class AreasPage(Page):
         read = Query(by_aspect, scope)
         if self.split.value == "class":
             read = Query(by_group, scope, aspect, groups)
-        self.read(
-            self.details, read, lambda lines: self.within.present(lines, _UNDATED, named=True)
-        )
+        self.read(self.details, read, self._present_split)
+
+    def _present_split(self, lines: Series) -> Steps:
+        with unpainted(self.within):
+            self.within.present(lines, _UNDATED, named=True)
+            yield PAUSE
 
     def _show_all(self) -> None:
         self.table.clearSelection()

@@ -1,6 +1,6 @@
 """What all pages do: read off the UI thread, and show the result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui.state import State
-from gui.widgets.basics import Line, Part, column, holding, row
+from gui.widgets.basics import Line, Part, column, holding, row, unpainted
 from gui.widgets.cards import Excuse
 from gui.work.answering import Reading
-from gui.work.loader import Loader
+from gui.work.loader import PAUSE, Loader, Steps
 
 
 class Page(QScrollArea):
@@ -90,11 +90,13 @@ class Page(QScrollArea):
     def reading(self) -> Reading | None:
         return None
 
-    def present(self, data: Any, /) -> Iterator[None] | None:
+    def present(self, data: Any, /) -> Steps | None:
         """A page with much to draw yields between its parts."""
         raise NotImplementedError
 
-    def _take(self, data: Any) -> Iterator[None]:
-        yield from self.present(data) or ()
-        self._sheet.show()
+    def _take(self, data: Any) -> Steps:
+        with unpainted(self):
+            yield from self.present(data) or ()
+            self._sheet.show()
+            yield PAUSE
         self.presented += 1

@@ -1,7 +1,5 @@
 """One hotel or restaurant."""
 
-from collections.abc import Iterator
-
 from gui.navigation import listing_of
 from gui.pages.page import Page
 from gui.queries.competitors import candidates
@@ -21,6 +19,7 @@ from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.summary_view import SummaryView
 from gui.wording import count_of
 from gui.work.answering import Query, Reading
+from gui.work.loader import Steps
 
 
 def _caveat(reviews: int) -> str:
@@ -79,7 +78,7 @@ class PlacePage(Page):
     def reading(self) -> Reading:
         return Query(profile, self.state.scope, self.target)
 
-    def present(self, place: Profile) -> Iterator[None]:
+    def present(self, place: Profile) -> Steps:
         facts, summary = place.facts, place.summary
         self._scope, self._kind = summary.scope, facts["kind"]
         self.section = listing_of(self._kind)
@@ -94,7 +93,7 @@ class PlacePage(Page):
         self.rank.present(rank_figure(facts, summary.scope))
         self.read(self._voices, Query(voices, summary.scope, self.target), self._present_voices)
 
-    def _present_voices(self, place: Voices) -> Iterator[None]:
+    def _present_voices(self, place: Voices) -> Steps:
         self.view.quote(place.quotes)
         self.advice.quote(place.quotes)
         self.view.scores.present(place.scores)

@@ -35,7 +35,7 @@ _SMALL = (
 )
 # A review's `key` stands for its id, and is far quicker to join by.
 _ESSENTIAL = {name: _Part(f"from {name}") for name in _SMALL} | {
-    "mentioned": _Part("select distinct aspect from aspect_mentions"),
+    "mentioned": _Part("select distinct aspect from aspect_opinions"),
     "facts": _Part(
         """
         select
@@ -62,7 +62,7 @@ _FURTHER = {
     "opinions": _Part(
         "select hash(review_id) as key, aspect, polarity from aspect_opinions",
         "select (select revision from results.steps where step = 'sentiment'),"
-        " sum(hash(aspect, score)) from aspect_mentions",
+        " sum(hash(aspect, score)) from aspect_opinions",
     ),
     "subjects": _Part(
         "select hash(review_id) as key, topic_id from review_topics",

@@ -25,12 +25,14 @@ class Period:
 
     @property
     def name(self) -> str:
-        return {
-            "week": f"Week of {day(self.start)}",
-            "month": f"{self.start:%B %Y}",
-            "quarter": f"{self.start:%b} to {self.end:%b %Y}",
-            "year": str(self.start.year),
-        }[self.unit]
+        match self.unit:
+            case "week":
+                return f"Week of {day(self.start)}"
+            case "month":
+                return f"{self.start:%B %Y}"
+            case "quarter":
+                return f"{self.start:%b} to {self.end:%b %Y}"
+        return str(self.start.year)
 
 
 Series = dict[str, list[Period]]

@@ -1,6 +1,7 @@
 """Labels, buttons, choices and layouts. Any text given to them is shown as it is."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
@@ -186,6 +187,16 @@ class Choice(QComboBox):
 
     def _mark(self) -> None:
         restyle(self, "set", bool(self._anything) and self.currentIndex() > 0)
+
+
+@contextmanager
+def unpainted(widget: QWidget) -> Iterator[None]:
+    """Hold back a widget's painting, so that several changes cost only one."""
+    widget.setUpdatesEnabled(False)
+    try:
+        yield
+    finally:
+        widget.setUpdatesEnabled(True)
 
 
 def restyle(widget: QWidget, name: str, value: bool) -> None:

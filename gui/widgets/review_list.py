@@ -1,7 +1,7 @@
 """A list of reviews."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -16,7 +16,7 @@ from gui.state import State
 from gui.widgets.basics import Line, Markup, button, column, icon_button, label, literal, row
 from gui.widgets.review_text import facts_of, rating_of, words_of
 from gui.wording import POLARITIES
-from gui.work.loader import Loader
+from gui.work.loader import Loader, Steps
 
 _SIGNS = {"positive": "+", "negative": "−", "mixed": "±"}
 
@@ -141,7 +141,7 @@ class ReviewList(QWidget):
         self._telling = telling
         self._later.pace(self._fill())
 
-    def _fill(self) -> Iterator[None]:
+    def _fill(self) -> Steps:
         """Laying out text is slow, so it is done a review at a time, between other events."""
         for index, review in enumerate(self.reviews):
             if index == len(self.views):

@@ -1,6 +1,5 @@
 """The cards that show a summary, in which every figure opens the reviews behind it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +19,7 @@ from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.review_text import quotation
 from gui.widgets.table import Table
 from gui.wording import as_html, count_of
+from gui.work.loader import Steps
 
 _CHANGE = (
     "The latest twelve months against the twelve before or, if you chose dates, those dates "
@@ -121,7 +121,7 @@ class SummaryView:
         offer_export(state, self.scores_card, self.scores)
         self.travellers_card = Card("Traveller types", self.travellers, None)
 
-    def present(self, summary: Summary) -> Iterator[None]:
+    def present(self, summary: Summary) -> Steps:
         moved = self.summary is None or self.summary.scope.place_ids != summary.scope.place_ids
         if self.summary and self.summary.scope != summary.scope:
             self._quotes = []

@@ -18,6 +18,9 @@ from gui.work.reader import Answer
 
 LOG = user_log_path("guestlens", appauthor=False) / "app.log"
 _SECONDS_AT_A_TIME = 0.006
+Steps = Iterator[Any]
+"""Work on the UI thread. It may be paused at any `yield`, and always is at `yield PAUSE`."""
+PAUSE = True
 _THREADS = ThreadPoolExecutor(4, "guestlens")
 
 
@@ -52,7 +55,7 @@ class Loader(QObject):
     """Runs one function at a time. A new one replaces any that waits, so nothing piles up.
 
     Work that finds the warehouse busy is tried again until it succeeds or is replaced. A `done`
-    with much to draw can be a generator: at each `yield`, the window may paint and take input.
+    with much to draw can return `Steps`, between which the window takes input.
     """
 
     failed = Signal(str)
@@ -64,7 +67,7 @@ class Loader(QObject):
         super().__init__(parent)
         self._running: _Request | None = None
         self._next: _Request | None = None
-        self._steps: Iterator[None] = iter(())
+        self._steps: Steps = iter(())
         self._pause = QTimer(self, singleShot=True, interval=1)
         self._pause.timeout.connect(self._step)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -94,7 +97,7 @@ class Loader(QObject):
             self.working.emit(True)
             self._start_next()
 
-    def pace(self, steps: Iterator[None]) -> None:
+    def pace(self, steps: Steps) -> None:
         """Take steps on the UI thread, with pauses between them."""
         self.follow(_nothing, lambda _: steps)
 
@@ -137,8 +140,8 @@ class Loader(QObject):
         steps, self._steps = self._steps, iter(())
         until = time.perf_counter() + _SECONDS_AT_A_TIME
         try:
-            for _ in steps if self._running and self._running.wanted else ():
-                if time.perf_counter() > until:
+            for pause in steps if self._running and self._running.wanted else ():
+                if pause or time.perf_counter() > until:
                     self._steps = steps
                     self._pause.start()
                     return

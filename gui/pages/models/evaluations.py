@@ -1,7 +1,5 @@
 """The stored evaluations, drawn and as tables."""
 
-from collections.abc import Iterator
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -15,6 +13,7 @@ from gui.widgets.exports import chart_card, offer_export
 from gui.widgets.table import Table
 from gui.wording import as_words, day
 from gui.work.answering import Query, Reading
+from gui.work.loader import Steps
 
 _MOST_PLOTS = max(len(method.plots) for method in METHODS.values())
 
@@ -56,7 +55,7 @@ class EvaluationsTab(QWidget):
     def reading(self) -> Reading:
         return Query(read_evaluation, self.method.value)
 
-    def present(self, found: Evaluation) -> Iterator[None]:
+    def present(self, found: Evaluation) -> Steps:
         self._found, method = found, METHODS[self.method.value]
         self.about.setText(method.about)
         self.run.setVisible(method.function is not None)

@@ -1,6 +1,5 @@
 """The page that holds the three tabs."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtWidgets import QTabBar
@@ -11,6 +10,7 @@ from gui.pages.models.words import WordsTab
 from gui.pages.page import Page
 from gui.state import State
 from gui.work.answering import Reading
+from gui.work.loader import Steps
 
 
 class ModelsPage(Page):
@@ -36,5 +36,5 @@ class ModelsPage(Page):
             tab.setVisible(index == self.tabs.currentIndex())
         return self._tabs[self.tabs.currentIndex()].reading()
 
-    def present(self, data: Any) -> Iterator[None] | None:
+    def present(self, data: Any) -> Steps | None:
         return self._tabs[self.tabs.currentIndex()].present(data)
