@@ -9,7 +9,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ class Reader:
     """It is started when first needed, and again if it has died. It ends with this process."""
 
     def __init__(self) -> None:
-        self._pipe: Connection | None = None
+        self._pipe: Any = None
         self._awaited: dict[int, Answer] = {}
         self._numbers = itertools.count()
         self._guard = threading.RLock()
@@ -57,7 +56,7 @@ class Reader:
             if self._pipe:
                 self._pipe.send((number, question))
 
-    def _listen(self, pipe: Connection) -> None:
+    def _listen(self, pipe: Any) -> None:
         with suppress(EOFError, OSError):
             while True:
                 number, error, result = pipe.recv()

@@ -64,7 +64,7 @@ class Watcher(QObject):
         if (damaged := self._damaged()) > self._set_aside:
             self.lost.emit(
                 "Some new reviews could not be read, and were moved to "
-                f"{self._workspace.inbox.folder}. Repeat the import or crawl that brought them."
+                f"{self._workspace.inbox.damaged}. Repeat the import or crawl that brought them."
             )
         self._set_aside = damaged
         resting = self.job is None or self.job.status == "done"
@@ -73,7 +73,7 @@ class Watcher(QObject):
             self._check.load(lambda: is_behind(self._workspace), self._catch_up)
 
     def _damaged(self) -> int:
-        return len(list(self._workspace.inbox.folder.joinpath("damaged").glob("*")))
+        return len(list(self._workspace.inbox.damaged.glob("*")))
 
     def _catch_up(self, behind: bool) -> None:
         if behind:

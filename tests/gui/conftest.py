@@ -149,6 +149,7 @@ class User:
         assert self.desk.problem.message.text() == f"Saved {path}"
 
     def pixels(self, widget):
+        self.wait(widget.updatesEnabled)
         image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
         pixels = np.array(image.constBits()).reshape(image.height(), image.width(), 4)
         return pixels[..., :3].astype(int)

@@ -10,7 +10,8 @@ from crawler.demo import invented_observations
 from crawler.demo.server import DemoSites
 from db.batches import from_observations
 from db.inbox import new_id
-from db.records import Observation, Place
+from db.records import Observation, Place, Review
+from etl.loading import load_inbox
 
 SAVED_PAGE = """<html><head><script type="application/ld+json">
 {"@context": "https://schema.org", "@type": "Hotel", "name": "Saved Inn", "review": [
@@ -101,7 +102,7 @@ def test_each_of_several_files_has_its_preview_and_can_have_its_place(
     assert query(f"{stored} group by 1 order by 1") == [("Bistro", 2, None), ("Inn", 24, "Garden")]
 
 
-def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
+def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace, request):
     one_place = (each for each in invented_observations() if each.place.place_id == "99000202")
     with DemoSites(from_observations(list(islice(one_place, 70)))) as sites:
         user = start_app(workspace.folder)
@@ -122,10 +123,29 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace):
         place = Place(source="tripadvisor", place_id="99000202", place_url=link)
         workspace.inbox.drop(from_observations([Observation(place)]), origin="t", run_id=new_id())
         user.wait(lambda: [(r["collected"], r["url"]) for r in page.coverage.rows] == [(50, link)])
+        request.getfixturevalue("no_analysis")
         user.click(page.fetch)
         user.click(user.dialog.confirm)
         user.wait(lambda: not page.jobs[-1].job.active)
     assert page.jobs[-1].message.text().startswith("Finished: 20 new reviews")
+
+
+def test_places_that_look_alike_are_merged_or_kept_apart(start_app, workspace, query, no_analysis):
+    rows = [
+        Observation(Place(source=source, place_name=name, city="Bosa"), Review(text=f"On {source}"))
+        for source in ("one", "two")
+        for name in ("Hotel Sole", "Hotel Luna")
+    ]
+    workspace.inbox.drop(from_observations(rows), origin="test", run_id=new_id())
+    load_inbox(workspace)
+    user = start_app(workspace.folder)
+    page = user.open("collect")
+    user.click(page.tabs.tabBar(), page.tabs.tabBar().tabRect(3).center())
+    for name, choice, left in (("Hotel Sole", page.merge, 1), ("Hotel Luna", page.keep_apart, 0)):
+        user.click_cell(page.doubles, "name", name=name)
+        user.click(choice)
+        user.wait(lambda left=left: len(page.doubles.rows) == left)
+    assert query("select name from places order by 1") == [("Hotel Luna",)] * 2 + [("Hotel Sole",)]
 
 
 def test_a_watched_folder_imports_saved_pages_and_nothing_else(
