@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from analysis.aspects.mentions import find_mentions
-from analysis.sentiment.model import SentimentModel
-from analysis.sentiment.reading import Reading
-from analysis.sentiment.starter import starter_model
+from analysis.sentiment.reading import read_corpus
+from analysis.sentiment.starter import Model, starter_model
 from analysis.text.corpus import build_corpora
 
 LABELS = Path(__file__).resolve().parents[2] / "shared" / "labels"
@@ -50,7 +49,7 @@ SETS = {
 }
 
 
-def measure(name: str, models: Callable[[str], SentimentModel] = starter_model) -> dict[str, float]:
+def measure(name: str, models: Callable[[str], Model] = starter_model) -> dict[str, float]:
     """F1 of finding a sentence's categories, and balanced accuracy of the polarity of those found.
 
     A neutral or tied answer counts as negative.
@@ -61,7 +60,7 @@ def measure(name: str, models: Callable[[str], SentimentModel] = starter_model) 
     table = pa.table({"text": [one["text"] for one in sentences], "kind": [kind] * len(sentences)})
     said: list[list[tuple[str, float]]] = [[] for _ in sentences]
     for code, corpus in build_corpora(table).items():
-        mentions = find_mentions(Reading.of(corpus, models(code))).to_pandas()
+        mentions = find_mentions(read_corpus(corpus, models(code))).to_pandas()
         rows = corpus.reviews["row"].to_numpy()[mentions["review"]]
         scores = mentions["score"].where(mentions["polarity"] != "neutral", 0)
         for row, aspect, score in zip(rows, mentions["aspect"], scores, strict=True):

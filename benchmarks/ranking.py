@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.ranking.contest import Evidence
-from benchmarks.lda import CORPORA
+from benchmarks.samples import CORPORA
 from etl.importing import import_files
 from etl.later_ratings import evaluate_ranking
 from etl.rankings import Ranking

@@ -1,6 +1,5 @@
 """Stored evaluations: named tables of figures for each method, which the app draws."""
 
-import json
 from collections.abc import Mapping
 
 import pandas as pd
@@ -17,12 +16,3 @@ def store_evaluation(workspace: Workspace, method: str, tables: Mapping[str, pd.
                 "insert into own.evaluations values (?, ?, current_localtimestamp(), ?)",
                 [method, name, table.to_json(orient="records", date_format="iso")],
             )
-
-
-def stored_evaluation(workspace: Workspace, method: str) -> dict[str, pd.DataFrame]:
-    """A method's tables by name, or none if it was never evaluated."""
-    with workspace.read() as connection:
-        rows = connection.execute(
-            "select name, rows from own.evaluations where method = ?", [method]
-        ).fetchall()
-    return {name: pd.DataFrame(json.loads(records)) for name, records in rows}

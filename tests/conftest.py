@@ -1,9 +1,11 @@
+import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -66,6 +68,15 @@ def query(workspace):
             return connection.execute(sql, parameters).fetchall()
 
     return query
+
+
+@pytest.fixture
+def stored_evaluation(query):
+    def tables(method):
+        rows = query("select name, rows from own.evaluations where method = ?", method)
+        return {name: pd.DataFrame(json.loads(records)) for name, records in rows}
+
+    return tables
 
 
 @pytest.fixture

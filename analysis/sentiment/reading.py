@@ -15,6 +15,7 @@ from analysis.text.corpus import DISLIKED, LIKED, PARTS, TITLE, Corpus
 # Asked what they disliked, even delighted guests name something, so that half counts less.
 _PART_SHARES = np.ones(len(PARTS), np.float32)
 _PART_SHARES[DISLIKED] = 0.5
+_LOUDNESS_OF_LENGTH = 0.5
 # A statement under "liked" or "disliked" starts this far on that side.
 _BOX_LEAN = np.zeros(len(PARTS))
 _BOX_LEAN[[LIKED, DISLIKED]] = 2.0, -2.0
@@ -74,10 +75,15 @@ class Reading:
         return self.weights * self._shares()
 
     def _shares(self) -> np.ndarray:
+        """Where a guest filled both halves, the one with more to say counts more."""
         offsets = self.corpus.tokens.offsets
-        return shares(offsets) * np.repeat(
-            np.tile(_PART_SHARES, len(self.corpus)), np.diff(offsets)
-        )
+        sizes = np.diff(offsets)
+        said = (sizes * self.counts).reshape(-1, len(PARTS))[:, [LIKED, DISLIKED]]
+        both = np.flatnonzero(said.all(axis=1))
+        loudness = said[both] ** _LOUDNESS_OF_LENGTH
+        parts = np.tile(_PART_SHARES, (len(self.corpus), 1))
+        parts[np.ix_(both, [LIKED, DISLIKED])] *= loudness / loudness.mean(axis=1, keepdims=True)
+        return shares(offsets) * np.repeat(parts.ravel(), sizes)
 
 
 def read_corpus(corpus: Corpus, model: SentimentModel | PaperModel) -> Reading | PaperReading:

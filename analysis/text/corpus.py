@@ -91,10 +91,10 @@ def _languages(reviews: pa.Table) -> list[str]:
     title, *others = (_column(reviews, part).combine_chunks() for part in PARTS)
     space = pa.scalar(" ", pa.large_string())
     body = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*others, space))
-    # Where a guest gave no title, Booking supplies one in the reader's language.
-    has_halves = pc.equal(others[0], "")
+    # Where a guest gave no title, Booking supplies a word or two in the reader's language.
+    may_be_made_up = pc.and_(pc.equal(others[0], ""), pc.less(pc.count_substring(title, " "), 2))
     texts = pc.if_else(
-        pc.and_(has_halves, pc.greater(pc.binary_length(body), 0)),
+        pc.and_(may_be_made_up, pc.greater(pc.binary_length(body), 0)),
         body,
         pc.binary_join_element_wise(body, title, space),
     )

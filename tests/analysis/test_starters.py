@@ -152,6 +152,13 @@ def test_bookings_placeholder_is_no_comment():
     assert mentions(liked=placeholder) == []
 
 
+def test_the_half_with_more_to_say_counts_more():
+    faults = "The room was dirty, the shower was broken, and we could not sleep for the noise."
+    praise = "The room was spotless, the shower was great, and we slept well in a lovely bed."
+    assert polarity(liked="Great location", disliked=faults) == "negative"
+    assert polarity(liked=praise, disliked="Slow lift") == "positive"
+
+
 def test_liking_nothing_is_no_praise():
     assert polarity(liked="Nothing") == "negative"
 

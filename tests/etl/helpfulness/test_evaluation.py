@@ -5,7 +5,6 @@ import pytest
 from analysis.helpfulness import protocol
 from analysis.helpfulness.pairs import compare_methods
 from db.errors import GuestlensError
-from etl.evaluations import stored_evaluation
 from etl.helpfulness.evaluation import evaluate_helpfulness
 from etl.helpfulness.inputs import stored_corpora
 from etl.importing import import_files
@@ -13,13 +12,13 @@ from etl.pipeline import refresh
 from tests.analysis.helpfulness.invented import invented_rows
 
 
-def test_the_papers_tables_are_made_and_stored(analyse, workspace, monkeypatch):
+def test_the_papers_tables_are_made_and_stored(stored_evaluation, analyse, workspace, monkeypatch):
     pytest.importorskip("torch", reason="needs the neural extra")
     monkeypatch.setattr(protocol, "FOLDS", 2)
     author = {"author_review_count": 1, "author_helpful_votes": 1}
     analyse([row | author for row in invented_rows(60, "el")])
     found = evaluate_helpfulness(workspace)
-    stored = stored_evaluation(workspace, "helpfulness")
+    stored = stored_evaluation("helpfulness")
     assert set(stored) == set(found.tables) >= {"classifiers", "networks"}
 
     accuracy = stored["classifiers"].pivot(index="algorithm", columns="features", values="accuracy")

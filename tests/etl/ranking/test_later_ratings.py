@@ -7,7 +7,6 @@ from scipy.stats import spearmanr
 
 from analysis.ranking.later_ratings import agreement
 from db.errors import GuestlensError
-from etl.evaluations import stored_evaluation
 from etl.later_ratings import evaluate_ranking
 
 
@@ -20,7 +19,7 @@ def test_agreement_is_spearmans_on_the_places_that_have_both():
     assert row.places == 5
 
 
-def test_later_reviews_are_never_ranked_on(workspace, store, query, invent):
+def test_later_reviews_are_never_ranked_on(stored_evaluation, workspace, store, query, invent):
     """Every place turns into its opposite, so an honest ranking foretells the reverse."""
     with pytest.raises(GuestlensError, match="needs 5 places"):
         evaluate_ranking(workspace)
@@ -32,7 +31,7 @@ def test_later_reviews_are_never_ranked_on(workspace, store, query, invent):
             reviews.append(replace(it, review=replace(it.review, review_date=day)))
     store(reviews)
     evaluate_ranking(workspace, cut=date(2025, 1, 1), paper=False)
-    table = stored_evaluation(workspace, "ranking")["later_ratings"]
+    table = stored_evaluation("ranking")["later_ratings"]
     assert table["method"].tolist() == ["default", "mean stars", "words only"]
     assert (table["correlation"] < -0.8).all()
     assert query("select count(*) from reviews") == [(750,)]

@@ -7,7 +7,6 @@ from crawler.demo import STORIES, invented_observations
 from db.errors import GuestlensError
 from db.records import Observation, Place, Review
 from etl.aspect_words import edit_aspect, suggest_words
-from etl.evaluations import stored_evaluation
 from etl.sentiment.evaluation import evaluate_sentiment
 from etl.sentiment.explanations import correct_polarity, explain
 from etl.sentiment.models import change_settings, sentiment_model
@@ -174,13 +173,13 @@ def test_shuffled_dates_raise_next_to_no_changes(store, analyse, query, invented
     assert len(query("select distinct place_id, aspect from aspect_changes")) <= 1
 
 
-def test_the_evaluation_is_stored(workspace, store, add, analyse, invented):
+def test_the_evaluation_is_stored(stored_evaluation, workspace, store, add, analyse, invented):
     add(a={"text": "Lovely"})
     with pytest.raises(GuestlensError, match="100 positive"):
         evaluate_sentiment(workspace)
     store(invented[::3])
     evaluate_sentiment(workspace, texts=260)
-    tables = stored_evaluation(workspace, "sentiment")
+    tables = stored_evaluation("sentiment")
     accuracy = tables["comparison"].set_index("method")["accuracy"]
     assert len(accuracy) == 9
     assert accuracy["Tb-NB (default)"] > accuracy["Tb-NB (paper)"] > 0.7
