@@ -15,7 +15,7 @@ from analysis.text.corpus import DISLIKED, LIKED, PARTS, TITLE, Corpus
 # Asked what they disliked, even delighted guests name something, so that half counts less.
 _PART_SHARES = np.ones(len(PARTS), np.float32)
 _PART_SHARES[DISLIKED] = 0.5
-_LOUDNESS_OF_LENGTH = 0.5
+_LOUDNESS_OF_LENGTH = 0.75
 # A statement under "liked" or "disliked" starts this far on that side.
 _BOX_LEAN = np.zeros(len(PARTS))
 _BOX_LEAN[[LIKED, DISLIKED]] = 2.0, -2.0
