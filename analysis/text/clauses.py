@@ -60,7 +60,7 @@ def idiom_sides(tokens: Tokens) -> np.ndarray:
 
 
 def negated(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """Which words a negation applies to: the next few of its clause, up to any "and".
+    """Which words a negation applies to: the next few of its clause, up to "and" or a cause.
 
     One that ends its clause applies to the words before it, as in "gefiel uns nicht". Negating a
     complaint, as in "not too noisy", is no complaint itself: there the complaint and the negation
@@ -77,9 +77,8 @@ def negated(tokens: Tokens, starts: np.ndarray, sides: np.ndarray) -> np.ndarray
     ends_phrase = in_phrase & ~np.roll(in_phrase, -1)
     negations = np.flatnonzero((is_negation & ~is_false) | ends_phrase)
     # Whether a negation's reach passes from the token before to this one.
-    is_linked = np.append(
-        ~starts & (vocabulary.kinds <= Kind.NUMBER)[ids] & ~joiners(tokens), False
-    )
+    passes = (vocabulary.kinds <= Kind.NUMBER) & ~vocabulary.listed("causes")
+    is_linked = np.append(~starts & passes[ids] & ~joiners(tokens), False)
     is_trailing = (
         vocabulary.listed("trailing_negations")[ids[negations]] & ~is_linked[negations + 1]
     )
