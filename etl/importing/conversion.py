@@ -241,8 +241,10 @@ class Conversion:
             if not column.share(re.compile(pattern).search):
                 return
 
+        parts = re.compile(pattern).findall
+
         def mark(text: str) -> str | None:
-            said = "".join(re.findall(pattern, fold(text)))
+            said = "".join(parts(fold(text)))
             return f"{letter}{zlib.crc32(said.encode()) % 4096}" if said else None
 
         is_common = pa.repeat(True, len(self.table))

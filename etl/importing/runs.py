@@ -123,6 +123,8 @@ def _drop(workspace: Workspace, reading: Reading) -> Batch:
         rejected = rows.select(["record", "line", "reason"]).filter(is_rejected)
         kept = rows.filter(pc.invert(is_rejected))
         rows = pa.concat_tables([kept, rejected], promote_options="default")
+    # From rows in many pieces, DuckDB writes partial row groups, and then writes them all again.
+    rows = rows.combine_chunks()
     run_id = import_id(reading.checksum)
     path = workspace.inbox.drop(rows, origin=reading.name, run_id=run_id, sync=False)
     with workspace.reporting_faults():
