@@ -163,7 +163,7 @@ class Desk(QWidget):
             return
         self._stamp, self.state.contents = found
         # Following every write of a crawl would leave a large workspace no time for the user.
-        self.state.watcher.keep_quiet(min(3 * (time.monotonic() - self._began), _LONGEST_QUIET))
+        self.state.watcher.keep_quiet(min(4 * (time.monotonic() - self._began), _LONGEST_QUIET))
         self.filters.offer()
         offered = self.sidebar.offer()
         self._outdate(by_user=False)

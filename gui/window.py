@@ -35,6 +35,8 @@ class Window(QMainWindow):
         self.desk.state.workspace_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
         self.desk.state.demo_chosen.connect(self._open_demo, Qt.ConnectionType.QueuedConnection)
         self.setCentralWidget(self.desk)
+        # No control is marked until the user presses Tab.
+        self.desk.setFocus()
         folder = self.desk.state.workspace.folder
         is_demo = folder == default_folder("demo").resolve()
         self.setWindowTitle(

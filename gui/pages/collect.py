@@ -154,7 +154,6 @@ class CollectPage(Page):
         self.doubles.present(found.doubles, "No two places look like the same one.")
         doubled = f" ({len(found.doubles)})" if found.doubles else ""
         self.tabs.setTabText(3, self.doubles.accessibleName() + doubled)
-        self.fetch.setEnabled(any(each["missing"] for each in found.coverage))
         self._enable_actions()
 
     def _add_tab(self, table: Table, *actions: QPushButton) -> None:
@@ -162,6 +161,8 @@ class CollectPage(Page):
         self.tabs.addTab(holding(column(table, row(None, *actions))), table.accessibleName())
 
     def _enable_actions(self) -> None:
+        is_busy = any(job.active for job in self.state.listed_jobs)
+        self.fetch.setEnabled(not is_busy and any(each["missing"] for each in self.coverage.rows))
         for table, actions in self._row_actions.items():
             for action in actions:
                 action.setEnabled(table.current is not None)
@@ -172,6 +173,7 @@ class CollectPage(Page):
         for view in self.jobs:
             if not view.job.active:
                 view.hide()
+        job.changed.connect(self._enable_actions)
         self.jobs.append(JobView(self.state, job))
         self._job_list.addWidget(self.jobs[-1])
 

@@ -3,6 +3,7 @@
 import math
 import pkgutil
 import time
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from itertools import groupby
@@ -17,7 +18,7 @@ from gui.work.previews import Preview, preview_file
 
 WAITING = "Waiting for another program to close the warehouse"
 UP_TO_DATE = "Up to date"
-_SECONDS_TO_LINGER = 4
+_SECONDS_TO_LINGER, _SECONDS_BETWEEN_LOADS = 4, 2
 
 
 def _workspace(folder: Path, progress: Reporter) -> Workspace:
@@ -150,7 +151,7 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
     from crawler.launch import start_crawl, start_demo
     from crawler.options import CrawlOptions
 
-    workspace = _workspace(folder, progress)
+    workspace, next_load = _workspace(folder, progress), 0.0
     while True:
         started = (
             start_demo(workspace)
@@ -162,6 +163,10 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
                 status = started.progress()
                 progress.say(" ".join([f"{status.summary()}.", *status.messages[-1:]]))
                 time.sleep(0.3)
+                if time.monotonic() > next_load and workspace.inbox.waiting():
+                    began = time.monotonic()
+                    _load_if_free(folder)
+                    next_load = began + max(_SECONDS_BETWEEN_LOADS, 8 * (time.monotonic() - began))
             finished = not started.running()
         finally:
             started.stop()
@@ -172,6 +177,18 @@ def crawl(folder: Path, urls: list[str] | None, options: dict[str, Any], progres
     if outcome.problems:
         raise GuestlensError(_briefly([*outcome.problems, f"Collected {outcome.summary()}."]))
     return _briefly([f"Finished: {outcome.summary()}.", *outcome.messages])
+
+
+def _load_if_free(folder: Path) -> None:
+    """Store what has arrived, so that the charts need not wait for an analysis to end."""
+    from filelock import Timeout
+
+    from etl.loading import load_inbox
+
+    workspace = Workspace(folder, patience=0.5)
+    # Whatever is in the way, the analysis will meet it too, and tell of it.
+    with suppress(Timeout, GuestlensError), workspace.load_lock.acquire(timeout=0):
+        load_inbox(workspace)
 
 
 def fetch_missing(folder: Path, urls: list[str], progress: Reporter) -> str:

@@ -104,10 +104,11 @@ def test_each_of_several_files_has_its_preview_and_can_have_its_place(
 
 def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace, request):
     one_place = (each for each in invented_observations() if each.place.place_id == "99000202")
-    with DemoSites(from_observations(list(islice(one_place, 70)))) as sites:
+    with DemoSites(from_observations(list(islice(one_place, 20)))) as sites:
         user = start_app(workspace.folder)
         user.type(user.page.link.link, link := sites.start_urls("tripadvisor")[0])
-        user.choose(user.page.link.reviews, "50 reviews each")
+        user.page.link.reviews.offer([(10, "10 reviews each")])
+        user.choose(user.page.link.reviews, "10 reviews each")
         user.click(user.page.link.start)
         page = user.page
         [crawl] = page.jobs
@@ -116,18 +117,18 @@ def test_from_a_link_to_a_live_chart_with_a_pause(start_app, workspace, request)
         assert user.painted(page.chart) == 0
         user.click(crawl.resume)
         user.wait(lambda: not crawl.job.active)
-        assert crawl.message.text().startswith("Finished: 50 new reviews")
+        assert crawl.message.text().startswith("Finished: 10 new reviews")
         user.wait(lambda: page.chart.table and any(page.chart.table["Value"]))
         assert user.painted(page.chart) > 20
         # A crawl stores no address of this computer as a place's link.
         place = Place(source="tripadvisor", place_id="99000202", place_url=link)
         workspace.inbox.drop(from_observations([Observation(place)]), origin="t", run_id=new_id())
-        user.wait(lambda: [(r["collected"], r["url"]) for r in page.coverage.rows] == [(50, link)])
+        user.wait(lambda: [(r["collected"], r["url"]) for r in page.coverage.rows] == [(10, link)])
         request.getfixturevalue("no_analysis")
         user.click(page.fetch)
         user.click(user.dialog.confirm)
         user.wait(lambda: not page.jobs[-1].job.active)
-    assert page.jobs[-1].message.text().startswith("Finished: 20 new reviews")
+    assert page.jobs[-1].message.text().startswith("Finished: 10 new reviews")
 
 
 def test_places_that_look_alike_are_merged_or_kept_apart(start_app, workspace, query, no_analysis):
