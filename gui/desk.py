@@ -14,8 +14,9 @@ from etl.warehouse import prepare
 from gui import theme
 from gui.navigation import DESTINATIONS, Sidebar, first_page, sidebar_button
 from gui.pages.page import Page
+from gui.preferences import preferences
 from gui.queries.places import Contents
-from gui.state import State, preferences
+from gui.state import State
 from gui.widgets.activity import ActivityBar
 from gui.widgets.basics import column, icon_button, label, row, unpainted
 from gui.widgets.cards import Notice

@@ -44,7 +44,6 @@ def open_window(folder: Path | None) -> "Window":
             import gui.window  # noqa: F401
         checked.result()
 
-    from pyqtgraph.util.garbage_collector import GarbageCollector
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -55,15 +54,34 @@ def open_window(folder: Path | None) -> "Window":
     sys.setswitchinterval(0.0005)
     application = QApplication.instance() or QApplication(["guestlens"])
     application.setApplicationName("Guestlens")
-    # Qt objects must be freed on this thread, so no other may collect garbage.
+    gc.disable()
     gc.freeze()
-    application.setProperty("collector", GarbageCollector(interval=0.25))
     window = Window(folder)
+    _collect_garbage(window)
     window.show()
     QTimer.singleShot(
         _MILLISECONDS_TO_FIRST_PAGE, lambda: Loader(window).load(_warm_up, lambda _: gc.freeze())
     )
     return window
+
+
+def _collect_garbage(window: "Window") -> None:
+    """Qt objects must be freed on the UI thread, so no other may collect garbage.
+
+    Young objects are looked through often, and all of them when the user turns to another program.
+    """
+    from PySide6.QtCore import QTimer
+    from PySide6.QtGui import QGuiApplication
+
+    def collect() -> None:
+        nonlocal was_active
+        is_active = QGuiApplication.focusWindow() is not None
+        gc.collect(2 if was_active and not is_active else 1)
+        was_active = is_active
+
+    was_active, timer = False, QTimer(window, interval=100)
+    timer.timeout.connect(collect)
+    timer.start()
 
 
 def _warm_up() -> None:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_config_path
-from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from db.workspace import Workspace
+from gui.preferences import preferences
 from gui.queries.places import Contents
 from gui.queries.scope import Row, Scope, Selection
 from gui.work.answering import Reading, forget
@@ -16,12 +16,6 @@ from gui.work.job import Job
 from gui.work.loader import Loader
 from gui.work.reader import READER, Answer
 from gui.work.watcher import Watcher
-
-
-def preferences() -> QSettings:
-    """What the app remembers between runs, apart from the workspaces themselves."""
-    path = user_config_path("guestlens", appauthor=False) / "app.ini"
-    return QSettings(str(path), QSettings.Format.IniFormat)
 
 
 class State(QObject):
@@ -45,8 +39,7 @@ class State(QObject):
         self.contents = Contents()
         self.jobs: list[Job] = []
         self.listed_jobs: list[Job] = []
-        self._memory = preferences()
-        self._memory.beginGroup(self.workspace.folder.as_uri().replace("/", "|"))
+        self._group = self.workspace.folder.as_uri().replace("/", "|")
         self.watcher = Watcher(self, self.workspace)
         self.watcher.started.connect(self._track)
 
@@ -113,14 +106,14 @@ class State(QObject):
 
     def remember(self, name: str, value: Any) -> None:
         """Keep something for this workspace, on this computer."""
-        self._memory.setValue(name, json.dumps(value))
+        preferences().setValue(f"{self._group}/{name}", json.dumps(value))
 
     def recall(self, name: str, default: Any = None) -> Any:
-        kept = self._memory.value(name)
+        kept = preferences().value(f"{self._group}/{name}")
         return json.loads(kept) if isinstance(kept, str) else default
 
     def close(self) -> None:
-        self._memory.sync()
+        preferences().sync()
         for timer in self.findChildren(QTimer):
             timer.stop()
         for job in self.jobs:

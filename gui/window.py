@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from db.workspace import default_folder
 from gui import theme
 from gui.desk import Desk
-from gui.state import preferences
+from gui.preferences import preferences
 
 
 class Window(QMainWindow):

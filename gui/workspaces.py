@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from db.workspace import Workspace
 from gui import theme
-from gui.state import State, preferences
+from gui.preferences import preferences
+from gui.state import State
 from gui.widgets.basics import literal
 from gui.widgets.exports import TABLE_FORMATS, announce, announce_when_saved, ask_where
 

@@ -9,8 +9,9 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from gui.charts.chart import Chart
+from gui.preferences import preferences
 from gui.queries.scope import Scope
-from gui.state import State, preferences
+from gui.state import State
 from gui.widgets.basics import button, icon_button, with_menu
 from gui.widgets.cards import Card
 from gui.widgets.table import Table

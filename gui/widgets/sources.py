@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog
 
-from gui.state import State, preferences
+from gui.preferences import preferences
+from gui.state import State
 from gui.widgets.basics import Choice, button, field, label, row
 from gui.widgets.cards import Card
 from gui.widgets.import_dialog import ImportDialog
