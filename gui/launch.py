@@ -73,13 +73,15 @@ def _collect_garbage(window: "Window") -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtGui import QGuiApplication
 
+    was_active = False
+
     def collect() -> None:
         nonlocal was_active
         is_active = QGuiApplication.focusWindow() is not None
         gc.collect(2 if was_active and not is_active else 1)
         was_active = is_active
 
-    was_active, timer = False, QTimer(window, interval=100)
+    timer = QTimer(window, interval=100)
     timer.timeout.connect(collect)
     timer.start()
 

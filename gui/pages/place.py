@@ -1,5 +1,7 @@
 """One hotel or restaurant."""
 
+from PySide6.QtWidgets import QBoxLayout
+
 from gui.navigation import listing_of
 from gui.pages.page import Page
 from gui.queries.competitors import candidates
@@ -61,14 +63,14 @@ class PlacePage(Page):
         answer_card = Card("Newest negative reviews without a reply", (self.to_answer, 1))
         answer_card.tools.addWidget(self.all_to_answer)
         beside_aspects = column((view.aspect_card, 1), view.quotes_card, gap=12)
-        self._groups = holding(column(self.advice.changes_card, view.travellers_card, gap=12))
+        self._groups = columns((self.advice.changes_card, 1), (view.travellers_card, 1))
         self.lay_out(
             self.notes,
             row(view.positive, view.rating, view.reviews, self.rank, view.answered, gap=12),
             columns((view.chart_card, 1), (self.advice.fixes_card, 1)),
             columns((view.strengths_card, 1), (view.weaknesses_card, 1)),
             columns((view.aspects_card, 1), (holding(beside_aspects), 1)),
-            columns((view.scores_card, 1), (self._groups, 1)),
+            columns((view.scores_card, 1), (holding(self._groups), 1)),
             columns((useful_card, 1), (answer_card, 1)),
             self.remarks,
             None,
@@ -98,6 +100,8 @@ class PlacePage(Page):
         self.advice.quote(place.quotes)
         self.view.scores.present(place.scores)
         self.view.scores_card.setVisible(bool(place.scores))
+        ways = QBoxLayout.Direction
+        self._groups.setDirection(ways.TopToBottom if place.scores else ways.LeftToRight)
         yield
         self.useful.present(place.useful, "There are no reviews to show.")
         self.to_answer.present(place.to_answer.reviews, "No negative review waits for a reply.")
