@@ -62,14 +62,16 @@ def _decode(content: bytes) -> str:
 
 def _read_parquet(name: str, content: bytes) -> Table:
     about = pq.read_metadata(pa.BufferReader(content))
-    groups = [about.row_group(number) for number in range(about.num_row_groups)]
-    chunks = [group.column(number) for group in groups for number in range(about.num_columns)]
     check_shape(name, about.num_rows, about.num_columns)
-    check_shape(name, max((chunk.num_values for chunk in chunks), default=0), 1)
-    check_size(name, sum(group.total_byte_size for group in groups))
+    check_size(name, sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)))
     # A text that many rows share is stored once, so it is measured before it is written out.
-    shared = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
-    rows = pq.ParquetFile(pa.BufferReader(content), read_dictionary=list(shared)).read()
+    # Asking a row group how its columns are encoded would abort the process on a damaged file.
+    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
+    try:
+        rows = pq.ParquetFile(pa.BufferReader(content), read_dictionary=texts).read()
+    except OSError:
+        # Arrow cannot read the delta encodings that way.
+        rows = pq.ParquetFile(pa.BufferReader(content)).read()
     rows.validate(full=True)
     check_size(name, sum(_size_written_out(chunk) for column in rows for chunk in column.chunks))
     lines = range(1, len(rows) + 1)

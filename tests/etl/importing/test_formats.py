@@ -248,10 +248,21 @@ def test_a_mended_json_keeps_whole_emoji_and_backslashes(read):
     assert row["text"] == "😀 C:\\ud83d"
 
 
-def test_parquet_with_a_damaged_text_is_refused(saved):
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [(b"Good", b"Go\xffd"), (b"%\x02\x18\x04text", b"%\x00\x18\x04text")],
+    ids=["a text", "a column's description"],
+)
+def test_parquet_with_a_damaged_part_is_refused(saved, sound, damaged):
     pq.write_table(pa.table({"text": ["Good"]}), path := saved(""), compression="none")
     with pytest.raises(GuestlensError, match="Cannot read"):
-        read_reviews(saved(path.read_bytes().replace(b"Good", b"Go\xffd")), place="Inn")
+        read_reviews(saved(path.read_bytes().replace(sound, damaged)), place="Inn")
+
+
+def test_parquet_in_a_delta_encoding(saved):
+    delta = {"use_dictionary": False, "column_encoding": "DELTA_LENGTH_BYTE_ARRAY"}
+    pq.write_table(pa.table({"text": ["Good"]}), path := saved(""), **delta)
+    assert read_reviews(path, place="Inn")["text"].to_pylist() == ["Good"]
 
 
 def test_a_typed_review_table_loses_its_total(read):
