@@ -207,11 +207,13 @@ class Desk(QWidget):
         yield PAUSE
         theme.dress(page)
         yield
-        if self.stack.indexOf(page) < 0:
-            self.stack.addWidget(page)
-        self.stack.setCurrentWidget(page)
-        self.filters.setVisible(page.unfiltered is None)
-        self._unfiltered.setText(page.unfiltered or "")
+        with unpainted(self.stack):
+            if self.stack.indexOf(page) < 0:
+                self.stack.addWidget(page)
+            self.stack.setCurrentWidget(page)
+            self.filters.setVisible(page.unfiltered is None)
+            self._unfiltered.setText(page.unfiltered or "")
+            yield PAUSE
 
     def _mind(self, job: Job) -> None:
         """A crawl or an import that fails says so itself on the Collect page."""

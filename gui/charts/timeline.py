@@ -40,6 +40,9 @@ class TimeChart(Chart):
     def __init__(self, name: str, counted: str = "opinion", measured: str = "positive") -> None:
         super().__init__(name)
         self.bottom.dated = True
+        # One item for the points of all the lines, since each takes long to make and to paint.
+        self._dots = pg.ScatterPlotItem(size=6, pen=None)
+        self._dots.setZValue(10)
         self._counted, self._measured = counted, measured
         self.view.setMouseEnabled(y=False)
         self.left.setWidth(42)
@@ -67,6 +70,8 @@ class TimeChart(Chart):
         self.left.setTicks([[(y, f"{y:.1f}" if best else f"{y:.0%}") for y in rules]])
         bottom = floor - (top - floor) * (0.24 if alone else 0.04)
         lines = [(name, colours[index % len(colours)]) for index, name in enumerate(series)]
+        self._dots.clear()
+        self.draw(self._dots)
         marks = []
         for name, colour in lines:
             self._draw_line(series[name], colour, band=alone)
@@ -129,7 +134,7 @@ class TimeChart(Chart):
             self.draw(pg.PlotCurveItem(x, y, pen=dotted))
         joins = np.array([*adjacent, False])
         self.draw(pg.PlotCurveItem(x, y, pen=self.line_pen(colour), connect=joins))
-        self.draw(pg.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
+        self._dots.addPoints(x, y, brush=colour)
 
     def _draw_volume(self, periods: list[Period], bottom: float, tallest: float) -> None:
         counts = np.array([period.count for period in periods])

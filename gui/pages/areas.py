@@ -186,7 +186,8 @@ class AreasPage(Page):
         self.read(self.details, read, self._present_split)
 
     def _present_split(self, lines: Series) -> Steps:
-        with unpainted(self.within):
+        yield PAUSE
+        with unpainted(self):
             self.within.present(lines, _UNDATED, named=True)
             yield PAUSE
 

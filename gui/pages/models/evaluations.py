@@ -15,8 +15,6 @@ from gui.wording import as_words, day
 from gui.work.answering import Query, Reading
 from gui.work.loader import Steps
 
-_MOST_PLOTS = max(len(method.plots) for method in METHODS.values())
-
 
 class EvaluationsTab(QWidget):
     def __init__(self, state: State) -> None:
@@ -27,16 +25,12 @@ class EvaluationsTab(QWidget):
         self.method.chosen.connect(state.outdated)
         self.run = button("Evaluate on these reviews", self._run, "primary")
         self.status, self.about = label(role="muted"), label(wrap=True)
-        self.charts = [CurveChart("Evaluation") for _ in range(_MOST_PLOTS)]
-        self._cards = [chart_card(state, "Evaluation", chart) for chart in self.charts]
-        grid = QGridLayout()
-        grid.setSpacing(12)
-        for index, card in enumerate(self._cards):
-            card.hide()
-            self.charts[index].setMinimumHeight(260)
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            grid.addWidget(card, index // 2, index % 2)
-            grid.setColumnStretch(index % 2, 1)
+        self.charts: list[CurveChart] = []
+        self._cards: list[Card] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(12)
+        for index in (0, 1):
+            self._grid.setColumnStretch(index, 1)
         self.which = Choice("Table")
         self.which.chosen.connect(self._tabulate)
         self.table = Table("The figures", (), "row")
@@ -50,7 +44,7 @@ class EvaluationsTab(QWidget):
         )
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._nothing.setMargin(80)
-        self.setLayout(column(heading, self._nothing, grid, self._figures, None, gap=12))
+        self.setLayout(column(heading, self._nothing, self._grid, self._figures, None, gap=12))
 
     def reading(self) -> Reading:
         return Query(read_evaluation, self.method.value)
@@ -65,6 +59,9 @@ class EvaluationsTab(QWidget):
         made = f"Evaluated on {day(found.made)}" if found.made else ""
         self.status.setText(made if found.tables else missing)
         plots = [plot for plot in method.plots if found.tables.get(plot.table)]
+        while len(self.charts) < len(plots):
+            self._add_chart()
+            yield
         for index, card in enumerate(self._cards):
             card.setVisible(index < len(plots))
         for plot, card, chart in zip(plots, self._cards, self.charts, strict=False):
@@ -77,6 +74,15 @@ class EvaluationsTab(QWidget):
         self._nothing.setVisible(not found.tables)
         self._figures.setVisible(bool(found.tables))
         self._tabulate()
+
+    def _add_chart(self) -> None:
+        chart = CurveChart("Evaluation")
+        chart.setMinimumHeight(260)
+        card = chart_card(self._state, "Evaluation", chart)
+        card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._grid.addWidget(card, *divmod(len(self.charts), 2))
+        self.charts.append(chart)
+        self._cards.append(card)
 
     def _tabulate(self) -> None:
         lines = self._found.tables.get(self.which.value, [])
