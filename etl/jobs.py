@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Collection, Iterable, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,9 +19,12 @@ from db.workspace import Connection, Workspace
 from etl.results import Arrays, Draft, load_models
 from etl.review_groups import Group
 from etl.snapshot import Snapshot
+from etl.warehouse import forget_doubled
 
 _STEPS_AT_ONCE = 2
+_SECONDS_BETWEEN_LOOKS = 0.2
 _FIRST_WITHOUT_TEXTS = "insights"
+# The tables that later steps read from the draft.
 _WRITTEN_BY = {
     "cleaned_reviews": "cleaning",
     "review_sentiment": "sentiment",
@@ -58,10 +61,8 @@ class _Analysis:
         # SciPy brings a BLAS of its own, which has to be loaded to be limited.
         importlib.import_module("scipy.linalg")
         # Sums split over threads differ in their last digits, and results must not.
-        with (
-            threadpool_limits(1, "blas"),
-            ThreadPoolExecutor(min(_STEPS_AT_ONCE, thread_count())) as pool,
-        ):
+        with threadpool_limits(1, "blas"):
+            pool = ThreadPoolExecutor(min(_STEPS_AT_ONCE, thread_count()))
             try:
                 for step in due:
                     if step == _FIRST_WITHOUT_TEXTS and not reached.get("sentiment"):
@@ -72,12 +73,25 @@ class _Analysis:
                 self._finish()
             finally:
                 self._is_over = True
+                pool.shutdown(cancel_futures=True)
                 self.snapshot.forget()
+        # A review may have proved to be another's copy while it was analysed.
+        self.draft.finish_with(forget_doubled)
         return self.draft
 
     def _finish(self) -> None:
-        for step in as_completed(self._steps.values()):
+        running = set(self._steps.values())
+        while running:
+            # Windows cannot interrupt a wait that has no end.
+            done, running = wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_EXCEPTION)
+            for step in done:
+                step.result()
+
+    def wait_for(self, table: str) -> None:
+        if step := self._steps.get(_WRITTEN_BY[table]):
             step.result()
+        if self._is_over:
+            raise CancelledError
 
     def progress(self, message: str) -> None:
         with self._speaking:
@@ -87,8 +101,7 @@ class _Analysis:
 
     def read(self, *drafted: str) -> AbstractContextManager[Connection]:
         for table in drafted:
-            if step := self._steps.get(_WRITTEN_BY[table]):
-                step.result()
+            self.wait_for(table)
         return self.draft.read(*drafted)
 
     @cached_property
@@ -140,12 +153,16 @@ class Job:
         """The warehouse, with these results of earlier steps as the views `drafted_<table>`."""
         return self._analysis.read(*drafted)
 
+    def arrived(self) -> dict[str, Corpus]:
+        """For the first step: the reviews that are new or changed."""
+        return self._analysis.snapshot.arrived(self.since)
+
     def changed(self) -> dict[str, Corpus]:
         """The reviews that the step has not seen as they now are. Costs only as much as those."""
-        return self._analysis.snapshot.after(self.since)
+        return self._cleaned().after(self.since)
 
     def everything(self) -> dict[str, Corpus]:
-        return self._analysis.snapshot.after(0)
+        return self._cleaned().after(0)
 
     def whole(self, groups: Collection[Group]) -> dict[str, Corpus]:
         """Corpora with all the reviews of these groups. Small ones do not cost a full reading."""
@@ -155,7 +172,7 @@ class Job:
             self.sizes.values()
         ):
             return self.everything()
-        return self._analysis.snapshot.of(groups)
+        return self._cleaned().of(groups)
 
     def models(self) -> dict[str, Arrays]:
         """The step's stored models, unless it is to start afresh."""
@@ -175,3 +192,7 @@ class Job:
         for some in reviews:
             for table in tables:
                 self.draft.remove(table, some.loc[some["is_stored"], ["review_id"]])
+
+    def _cleaned(self) -> Snapshot:
+        self._analysis.wait_for("cleaned_reviews")
+        return self._analysis.snapshot

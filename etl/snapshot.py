@@ -1,7 +1,7 @@
 """The reviews as one analysis reads them."""
 
 from collections.abc import Collection
-from threading import RLock
+from threading import Lock
 
 import pandas as pd
 import pyarrow as pa
@@ -20,12 +20,19 @@ REVIEW_FACTS = """
     from core.reviews
     join core.places using (place_id)
 """
+# `read_in` is a review's language if known, and `is_stored` is false if it has no results yet.
+_CLEANED = f"""
+    select facts.*, true as is_stored, read_in
+    from ({REVIEW_FACTS}) as facts
+    join (select review_id, language as read_in from drafted_cleaned_reviews {{}}) using (review_id)
+"""
 
 
 class Snapshot:
-    """The reviews up to a revision, by default the latest, by language and in `review_id` order.
+    """Reviews by language and in `review_id` order, tokenised once for all the steps.
 
-    They are tokenised once, for all the steps.
+    Other programs may load reviews meanwhile. So one reading, `arrived`, settles which reviews an
+    analysis is about, and every other takes those that are cleaned.
     """
 
     def __init__(self, workspace: Workspace, draft: Draft | None = None) -> None:
@@ -33,50 +40,50 @@ class Snapshot:
         with workspace.read() as connection:
             [(self.revision,)] = connection.execute("select revision from meta.state").fetchall()
         self._corpora: dict[int | frozenset[Group], dict[str, Corpus]] = {}
-        self._lock = RLock()
+        self._lock = Lock()
+
+    def arrived(self, since: int) -> dict[str, Corpus]:
+        """The reviews added or changed after a revision, and up to this snapshot's."""
+        query = f"""
+            select
+                facts.*,
+                cleaned.revision is not null as is_stored,
+                case when cleaned.revision = facts.revision then cleaned.language end as read_in
+            from ({REVIEW_FACTS}) as facts
+            left join results.cleaned_reviews as cleaned using (review_id)
+            where facts.revision > {since} and facts.revision <= {self.revision}
+        """
+        return self._read(since, query)
 
     def after(self, since: int) -> dict[str, Corpus]:
-        """The reviews added or changed after a revision."""
-        with self._lock:
-            if since not in self._corpora:
-                self._corpora[since] = self._read(f"revision > {since}")
-            return self._corpora[since]
+        """The reviews that were cleaned at a later revision."""
+        return self._read(since, _CLEANED.format(f"where revision > {since}"))
 
     def of(self, groups: Collection[Group]) -> dict[str, Corpus]:
-        """At least the reviews of these groups, once they are cleaned."""
-        with self._lock:
-            for key, corpora in self._corpora.items():
-                if key == 0 or (isinstance(key, frozenset) and key.issuperset(groups)):
-                    return corpora
-            corpora = self._corpora[frozenset(groups)] = self._read("true", groups)
-            return corpora
+        """At least the cleaned reviews of these groups."""
+        wanted = frozenset(groups)
+        for key, corpora in list(self._corpora.items()):
+            if key == 0 or (isinstance(key, frozenset) and key >= wanted):
+                return corpora
+        return self._read(wanted, _CLEANED.format("semi join wanted using (kind, language)"))
 
     def forget(self) -> None:
         self._corpora = {}
         pa.default_memory_pool().release_unused()
 
-    def _read(self, condition: str, groups: Collection[Group] = ()) -> dict[str, Corpus]:
-        parts = _by_language(self._table(condition, groups))
-        pa.default_memory_pool().release_unused()
-        return tokenized(parts)
+    def _read(self, key: int | frozenset[Group], query: str) -> dict[str, Corpus]:
+        with self._lock:
+            if key not in self._corpora:
+                parts = _by_language(self._table(key, query))
+                pa.default_memory_pool().release_unused()
+                self._corpora[key] = tokenized(parts)
+            return self._corpora[key]
 
-    def _table(self, condition: str, groups: Collection[Group]) -> pa.Table:
-        """`is_stored` is false where a review has no results yet, and `read_in` its language."""
-        cleaned = "select review_id, revision as read_at, language from drafted_cleaned_reviews"
+    def _table(self, key: int | frozenset[Group], query: str) -> pa.Table:
         with self._draft.read("cleaned_reviews") as connection:
-            if groups:
-                connection.register("wanted", pd.DataFrame(list(groups)))
-                cleaned += " semi join wanted using (kind, language)"
-            # Sorting here would copy every text.
-            return connection.sql(f"""
-                select
-                    facts.*,
-                    read_at is not null as is_stored,
-                    case when read_at = revision then cleaned.language end as read_in
-                from ({REVIEW_FACTS}) as facts
-                {"inner" if groups else "left"} join ({cleaned}) as cleaned using (review_id)
-                where {condition} and revision <= {self.revision}
-            """).to_arrow_table()
+            if isinstance(key, frozenset):
+                connection.register("wanted", pd.DataFrame(list(key)))
+            return connection.sql(query).to_arrow_table()
 
 
 def _by_language(reviews: pa.Table) -> Parts:

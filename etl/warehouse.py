@@ -95,14 +95,18 @@ def refresh_core(connection: Connection) -> None:
         connection.execute(f"""
             delete from core.revised_reviews where review_id in (from changed_reviews);
             insert into core.revised_reviews by name {model("core/revised_reviews")};
+            create or replace temp table were_doubled as from core.doubled_reviews;
             delete from core.doubled_reviews;
-            insert into core.doubled_reviews {model("core/doubled_reviews")}
+            insert into core.doubled_reviews {model("core/doubled_reviews")};
+            -- A review that is no longer another's copy has yet to be analysed.
+            update core.revised_reviews set revision = (select revision from meta.state)
+            where review_id in (from were_doubled except from core.doubled_reviews)
         """)
-        _forget_doubled(connection)
+        forget_doubled(connection)
 
 
-def _forget_doubled(connection: Connection) -> None:
-    """A review may prove to be another's copy after it was analysed."""
+def forget_doubled(connection: Connection) -> None:
+    """Remove the results of reviews that proved to be copies after they were analysed."""
     stale = "from core.doubled_reviews semi join results.cleaned_reviews using (review_id)"
     if connection.execute(f"{stale} limit 1").fetchall():
         for table in tables_with(connection, "results", "review_id"):

@@ -82,7 +82,7 @@ class Reading:
         both = np.flatnonzero(said.all(axis=1))
         loudness = said[both] ** _LOUDNESS_OF_LENGTH
         parts = np.tile(_PART_SHARES, (len(self.corpus), 1))
-        parts[np.ix_(both, [LIKED, DISLIKED])] *= loudness / loudness.mean(axis=1, keepdims=True)
+        parts[both[:, None], [LIKED, DISLIKED]] *= loudness / loudness.mean(axis=1, keepdims=True)
         return shares(offsets) * np.repeat(parts.ravel(), sizes)
 
 

@@ -9,7 +9,7 @@ from etl.jobs import Job
 
 def run(job: Job) -> None:
     job.progress("Cleaning the reviews' texts")
-    corpora = job.changed().values()
+    corpora = job.arrived().values()
     job.forget((corpus.reviews for corpus in corpora), "cleaned_reviews")
     for corpus in corpora:
         for rows in corpus.map(_cleaned):

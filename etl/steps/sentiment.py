@@ -45,7 +45,9 @@ def run(job: Job) -> list[str]:
         if code in job.changed() and totals[code] >= FEWEST_PER_LABEL
     }
     whole = job.whole([group for group in job.sizes if group.language in due])
-    corpora = {code: whole[code] if code in due else it for code, it in job.changed().items()}
+    corpora = {
+        code: whole.get(code, it) if code in due else it for code, it in job.changed().items()
+    }
     job.forget((corpus.reviews for corpus in corpora.values()), *_TABLES)
     if not job.since:
         job.draft.empty("term_weights")

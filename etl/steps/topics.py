@@ -21,6 +21,13 @@ from etl.topic_register import Register
 from etl.topic_tables import curve_rows, forget_paper, topic_rows, with_facts, with_ids
 from etl.topics import ignored_words
 
+_FORGET_REWRITTEN_QUOTES = """
+    delete from results.topic_quotes as quotes
+    using core.revised_reviews as reviews
+    where quotes.review_id = reviews.review_id
+        and revision > ?
+        and not contains(concat(title, text, liked, disliked, tip), quote)
+"""
 _WEIGH_TOPICS = """
     update results.topics
     set weight = weights.weight
@@ -48,7 +55,9 @@ def run(job: Job) -> list[str]:
     large = [it for it in due if sizes.get(it, 0) >= FEWEST_PASSAGES and it.is_readable]
     whole = _with_facts(job, job.whole(large))
     for group in due:
-        work.refit(group, sizes.get(group, 0), whole[group.language] if group in large else None)
+        work.refit(
+            group, sizes.get(group, 0), whole.get(group.language) if group in large else None
+        )
     changed = _with_facts(job, job.changed()) if job.since else {}
     for group in sizes:
         if group not in due and group.language in changed:
@@ -59,7 +68,8 @@ def run(job: Job) -> list[str]:
     if not job.since:
         forget_paper(job.draft)
         job.draft.empty("topic_quotes", "topics", "topic_coherence")
-    job.draft.finish_with(lambda connection: connection.execute(_WEIGH_TOPICS))
+    job.draft.finish_with(lambda it: it.execute(_WEIGH_TOPICS))
+    job.draft.finish_with(lambda it: it.execute(_FORGET_REWRITTEN_QUOTES, [job.since]))
     if due:
         job.draft.finish_with(work.register.store)
     return _notes(sizes, work)

@@ -12,6 +12,7 @@ from db.inbox import new_id
 from db.records import Observation, Place, Review
 from etl import models
 from etl.pipeline import follow, is_behind, refresh
+from etl.steps import cleaning
 from etl.warehouse import open_workspace
 
 RESULTS = (
@@ -168,3 +169,67 @@ def test_an_upgrade_of_the_views_alone_keeps_the_results(workspace, store, query
     assert query("from analysis_notes") == []
     assert query("select polarity from review_sentiment") == [("positive",)]
     assert not is_behind(workspace)
+
+
+def changed(seen, **facts):
+    return replace(seen, review=replace(seen.review, **facts))
+
+
+def test_reviews_that_change_during_an_analysis_are_still_learned_from(
+    workspace, store, query, reviews, monkeypatch
+):
+    def clean_and_load(job, clean=cleaning.run):
+        clean(job)
+        store([changed(seen, helpful_votes=99) for seen in reviews])
+
+    store(reviews[:20])
+    refresh(workspace)
+    store(reviews[20:])
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(cleaning, "run", clean_and_load)
+        refresh(workspace)
+    topics = query("select topic_id from topics order by all")
+    assert len(topics) > 4
+    store(
+        [
+            changed(seen, title=None, text="Autre chose", liked=None)
+            for seen in reviews
+            if seen.review.text
+        ]
+    )
+    refresh(workspace)
+    assert query("select count(*) from review_sentiment") == [(len(reviews),)]
+    assert not query(
+        "from topic_quotes join reviews using (review_id)"
+        " where not contains(concat(title, text, liked, disliked, tip), quote)"
+    )
+
+
+def test_a_review_counts_once_as_it_becomes_a_copy_and_ceases_to_be(
+    workspace, store, query, reviews
+):
+    def counts():
+        refresh(workspace)
+        return query(
+            "select (select count(*) from reviews), (select count(*) from review_sentiment),"
+            " (select sum(reviews) from place_rankings)"
+        )
+
+    first = next(seen for seen in reviews if seen.review.text and seen.review.review_date)
+    store([first, changed(first, review_id="other", text="Lovely staff")])
+    store([changed(first, review_id=None)])
+    assert counts() == [(2, 2, 2)]
+    store([changed(first, text="On second thoughts, awful")])
+    assert counts() == [(3, 3, 3)]
+
+
+def test_a_cancelled_analysis_starts_nothing_new(workspace, store, reviews, monkeypatch):
+    def cancel(message):
+        raise KeyboardInterrupt
+
+    store(reviews[:5])
+    monkeypatch.setattr("etl.snapshot.tokenized", lambda parts: read.append(parts))
+    read = []
+    with pytest.raises(KeyboardInterrupt):
+        refresh(workspace, cancel)
+    assert read == []
