@@ -40,7 +40,7 @@ def refresh(workspace: Workspace, progress: Progress = silent, *, refit: bool = 
 
     Models are fitted again when the reviews have grown enough or, with `refit`, regardless.
     """
-    if workspace.inbox.waiting():
+    if is_behind(workspace):
         from etl.loading import load_inbox
         from etl.reimports import take_back_misread
 

@@ -43,7 +43,8 @@ def has_made_up_title(corpus: Corpus) -> np.ndarray:
     """Which reviews have Booking's word for their rating as a title. It is not the guest's."""
     texts = corpus.tokens.texts
     titles = texts.take(np.arange(TITLE, len(texts), len(PARTS)))
-    plain = pc.utf8_lower(pc.utf8_trim_whitespace(titles))
+    # NFKC also makes a no-break space a plain one.
+    plain = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(titles, "NFKC")))
     is_listed = pc.is_in(plain, _score_titles()).to_numpy(zero_copy_only=False)
     return is_listed & (np.diff(corpus.tokens.offsets)[TEXT :: len(PARTS)] == 0)
 

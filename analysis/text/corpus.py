@@ -27,6 +27,7 @@ _PLACEHOLDER = (
 # A slice's arrays then mostly stay in the processor's cache.
 _TOKENS_PER_SLICE = 500_000
 _REVIEWS_PER_DETECTION = 20_000
+_BYTES_TO_DO_WITHOUT_A_TITLE = 25
 _Result = TypeVar("_Result")
 
 Parts = dict[str, tuple[pd.DataFrame, pa.Array]]
@@ -92,9 +93,10 @@ def _languages(reviews: pa.Table) -> list[str]:
     space = pa.scalar(" ", pa.large_string())
     body = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*others, space))
     # Where a guest gave no title, Booking supplies a word or two in the reader's language.
-    may_be_made_up = pc.and_(pc.equal(others[0], ""), pc.less(pc.count_substring(title, " "), 2))
+    may_be_made_up = pc.less(pc.count_substring(title, " "), 2)
+    fewest_bytes = pc.if_else(pc.equal(others[0], ""), 1, _BYTES_TO_DO_WITHOUT_A_TITLE)
     texts = pc.if_else(
-        pc.and_(may_be_made_up, pc.greater(pc.binary_length(body), 0)),
+        pc.and_(may_be_made_up, pc.greater_equal(pc.binary_length(body), fewest_bytes)),
         body,
         pc.binary_join_element_wise(body, title, space),
     )

@@ -31,7 +31,9 @@ def detect(texts: pa.Array, stated: Sequence[str | None]) -> list[str]:
     A stated language holds unless the text is plainly in another: sites often state the language
     in which the guest used them.
     """
-    openings = pc.utf8_lower(pc.utf8_slice_codeunits(texts, 0, _CHARACTERS_READ))
+    openings = pc.utf8_lower(
+        pc.utf8_normalize(pc.utf8_slice_codeunits(texts, 0, _CHARACTERS_READ), "NFKC")
+    )
     codes = _by_telltale_words(openings)
     doubtful = np.flatnonzero(codes == UNKNOWN)
     guess = cache(_guess)

@@ -152,6 +152,16 @@ def test_bookings_placeholder_is_no_comment():
     assert mentions(liked=placeholder) == []
 
 
+@pytest.mark.parametrize("title", ["Très bien", "Tre\u0300s bien", "Très\u00a0bien"])
+def test_a_made_up_title_counts_for_nothing_however_it_is_typed(title):
+    assert polarity(title=title, liked="Rude staff") == "negative"
+    assert read(title=title, text="Lovely room, but rude staff.").corpus.language.code == "en"
+
+
+def test_a_negation_stops_at_a_cause():
+    assert polarity(text="Could not sleep due to noise") == "negative"
+
+
 def test_the_half_with_more_to_say_counts_more():
     faults = "The room was dirty, the shower was broken, and we could not sleep for the noise."
     praise = "The room was spotless, the shower was great, and we slept well in a lovely bed."

@@ -123,6 +123,7 @@ def test_each_review_is_read_in_its_own_language():
         ({"language": "xu", "text": "Wifi"}, "en"),
         ({"text": "10/10"}, "und"),
         ({"title": "Bra boende över kvällen", "liked": "Personal trevlig"}, "sv"),
+        ({"title": "Great", "text": "Cam\u0065\u0300re pulite e personale gentile"}, "it"),
     ]
     schema = pa.schema(dict.fromkeys(["language", "title", "text", "liked"], pa.string()))
     table = pa.Table.from_pylist([row for row, _ in rows], schema)
