@@ -7,6 +7,7 @@ import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,7 @@ def open_window(folder: Path | None) -> "Window":
     READER.start()
     with ThreadPoolExecutor(1) as pool:
         checked = pool.submit(require_display)
+        _read_ahead(folder)
         # Qt loads while the check runs. If it cannot load, the check says why.
         with suppress(ImportError):
             import gui.window  # noqa: F401
@@ -63,6 +65,14 @@ def open_window(folder: Path | None) -> "Window":
         _MILLISECONDS_TO_FIRST_PAGE, lambda: Loader(window).load(_warm_up, lambda _: gc.freeze())
     )
     return window
+
+
+def _read_ahead(folder: Path | None) -> None:
+    """Have the extract made while Qt loads. If that fails, the window asks again and says why."""
+    from db.workspace import Workspace
+    from gui.work.answering import catch_up
+
+    READER.ask(Workspace(folder).folder, 0, partial(catch_up, whole=False))
 
 
 def _collect_garbage(window: "Window") -> None:
