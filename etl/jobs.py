@@ -1,5 +1,6 @@
 """One analysis: its steps run side by side, and all their results are published at once."""
 
+import gc
 import importlib
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
@@ -24,6 +25,7 @@ from etl.warehouse import forget_doubled
 _STEPS_AT_ONCE = 2
 _SECONDS_BETWEEN_LOOKS = 0.2
 _FIRST_WITHOUT_TEXTS = "insights"
+_MANY_IN_MEMORY = 200_000
 # The tables that later steps read from the draft.
 _WRITTEN_BY = {
     "cleaned_reviews": "cleaning",
@@ -65,10 +67,8 @@ class _Analysis:
             pool = ThreadPoolExecutor(min(_STEPS_AT_ONCE, thread_count()))
             try:
                 for step in due:
-                    if step == _FIRST_WITHOUT_TEXTS and not reached.get("sentiment"):
-                        # All the reviews are in memory, and the steps from here on need the room.
-                        self._finish()
-                        self.snapshot.forget()
+                    if step == _FIRST_WITHOUT_TEXTS:
+                        pool.submit(self._make_room, list(self._steps.values()))
                     self._steps[step] = pool.submit(Job(self, step, reached.get(step, 0)).run)
                 self._finish()
             finally:
@@ -78,6 +78,14 @@ class _Analysis:
         # A review may have proved to be another's copy while it was analysed.
         self.draft.finish_with(forget_doubled)
         return self.draft
+
+    def _make_room(self, earlier: list[Future[None]]) -> None:
+        """The last steps sum up every review, and have no room for that beside many texts."""
+        if len(self.snapshot) > _MANY_IN_MEMORY:
+            wait(earlier)
+            # An exception that has passed between threads is in a cycle with the frames it left.
+            gc.collect()
+            self.snapshot.forget()
 
     def _finish(self) -> None:
         running = set(self._steps.values())

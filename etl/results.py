@@ -111,10 +111,12 @@ class Draft:
                 connection.register("keys", keys)
                 match = " and ".join(f"old.{key} = keys.{key}" for key in keys.column_names)
                 connection.execute(f"delete from results.{table} as old using keys where {match}")
-            for rows in self._added(table):
-                connection.register("new_rows", rows)
-                connection.execute(f"insert into results.{table} by name from new_rows")
-            self._filed[table], self._held[table] = [], []
+            waiting = [*self._filed.pop(table, ()), *_joined(self._held.pop(table, []))]
+            while waiting:
+                # A file that has been read takes memory until it is let go. DuckDB finds this
+                # variable by its name, and would keep a registered table until the commit.
+                rows_to_publish = waiting.pop(0)  # noqa: F841
+                connection.execute(f"insert into results.{table} by name from rows_to_publish")
         for change in self._last:
             change(connection)
 

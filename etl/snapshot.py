@@ -42,6 +42,11 @@ class Snapshot:
         self._corpora: dict[int | frozenset[Group], dict[str, Corpus]] = {}
         self._lock = Lock()
 
+    def __len__(self) -> int:
+        """How many reviews are in memory."""
+        with self._lock:
+            return sum(len(it) for corpora in self._corpora.values() for it in corpora.values())
+
     def arrived(self, since: int) -> dict[str, Corpus]:
         """The reviews added or changed after a revision, and up to this snapshot's."""
         query = f"""
