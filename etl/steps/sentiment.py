@@ -141,12 +141,10 @@ def _notes(totals: dict[str, int], learned: set[str]) -> list[str]:
             f"(it takes {FEWEST_PER_LABEL} positive and {FEWEST_PER_LABEL} negative texts), "
             "so the starter model scored them."
         )
-    unread = {code: n for code, n in totals.items() if code not in {*SUPPORTED, *learned, UNKNOWN}}
-    if unread:
-        codes = sorted(unread, key=unread.__getitem__, reverse=True)
+    read = {*SUPPORTED, *learned, UNKNOWN}
+    if unread := sum(count for code, count in totals.items() if code not in read):
         notes.append(
-            f"Reviews in languages with too few to learn sentiment from ({', '.join(codes[:5])}"
-            f"{' and others' if codes[5:] else ''}) count as neutral, bar their emoji: "
-            f"{sum(unread.values()):,} in all."
+            f"Reviews in a language that is too rare here to learn: {unread:,}. "
+            "Only their emoji are read as opinions."
         )
     return notes

@@ -147,6 +147,6 @@ def _notes(sizes: dict[Group, int], work: _Work) -> list[str]:
                 f"Too few {kind} reviews to find topics of"
                 f" {' or '.join(NOUNS[side] for side in lacking)}: that takes at least"
                 f" {FEWEST_PASSAGES} such texts in one language, with subjects in common."
-                " Places are ranked all the same."
+                " The ranking works without topics."
             )
     return notes

@@ -81,7 +81,7 @@ class ReviewView(QFrame):
         self.aspects.setText(
             " &nbsp; ".join(
                 f'<nobr style="color: {_polarity_colour(side)}">'
-                f"{sign}&nbsp;{html.escape(aspect_label(aspect))}</nobr>"
+                f"{sign}&nbsp;{html.escape(aspect_label(aspect)).replace('-', '-&#8288;')}</nobr>"
                 for side, sign in _SIGNS.items()
                 for aspect in opinions
                 if opinions[aspect] == side

@@ -115,7 +115,7 @@ class SettingsTab(QWidget):
         return Query(read_settings)
 
     def present(self, chosen: Settings) -> None:
-        self.notes.setText("\n".join(self._state.contents.notes()) or "It had nothing to report.")
+        self.notes.setText("\n\n".join(self._state.contents.notes()) or "It had nothing to report.")
         # A live update must not undo what the user is typing.
         if chosen == self._chosen:
             return

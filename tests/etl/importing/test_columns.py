@@ -51,6 +51,12 @@ def test_columns_are_told_by_their_values(read, header):
     ]
 
 
+@pytest.mark.parametrize("header", ["Travelling as", "Traveller type", "Guest", "Type of trip"])
+def test_who_travelled(read, header):
+    rows = read(f"{header},text\nCouple,Good\nFamily,Bad")
+    assert [row["trip_type"] for row in rows] == ["Couple", "Family"]
+
+
 def test_a_bare_name_is_a_place_only_where_it_repeats(read):
     guests = read("name,text\n" + "".join(f"Guest {n},Good\n" for n in range(8)))
     hotels = read("name,text\n" + "Luna,Good\n" * 4 + "Sole,Bad\n" * 4)
