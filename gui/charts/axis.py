@@ -10,7 +10,11 @@ _LABEL_PIXELS = 80
 class Axis(pg.AxisItem):
     """With `dated`, its values are day ordinals, which need no time zone and reach before 1970."""
 
-    dated = False
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.dated = False
+        # Once the axis has a label, this call would itself multiply small values by 1,000.
+        self.enableAutoSIPrefix(False)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[int]]]:
         if not self.dated:

@@ -40,7 +40,7 @@ class Chart(pg.GraphicsView):
         super().__init__()
         # pyqtgraph's PlotWidget would also build a hidden menu, which takes several times as long.
         self.view = pg.ViewBox(enableMenu=False)
-        self.left, self.bottom = pg.AxisItem("left"), Axis("bottom")
+        self.left, self.bottom = Axis("left"), Axis("bottom")
         for axis, cell in ((self.left, (0, 0)), (self.bottom, (1, 1))):
             axis.linkToView(self.view)
             self.centralLayout.addItem(axis, *cell)

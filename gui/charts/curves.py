@@ -53,7 +53,6 @@ class CurveChart(Chart):
             marks = self._draw_bars(kept, lines)
             x, y = _padded([0, *(mark.x for mark in marks)]), (min(m.y for m in marks) - 0.6, 0.6)
         for axis, name in zip((self.bottom, self.left), names, strict=True):
-            axis.enableAutoSIPrefix(False)
             axis.setLabel(name and as_html(name), color=theme.current().muted)
         self.name_series(lines if len(lines) > 1 else [])
         self.table = {

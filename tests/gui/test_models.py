@@ -2,11 +2,13 @@ import pkgutil
 
 import pandas as pd
 import pytest
+from PySide6.QtGui import QPainter, QPicture
 
 from etl.aspect_words import aspect_words
 from etl.evaluations import store_evaluation
 from etl.sentiment.models import read_settings
 from gui import theme
+from gui.charts.curves import CurveChart
 from gui.queries.evaluations import METHODS
 
 
@@ -30,6 +32,19 @@ def test_stored_evaluations_and_coherence_are_drawn(user, analysed):
     assert all(user.painted(tab.charts[0], colour) > 100 for colour in theme.current().series[:2])
     user.choose(tab.method, "Topics")
     assert user.painted(tab.charts[1]) > 20
+
+
+def test_a_chart_that_is_drawn_again_keeps_its_units(qtbot):
+    chart = CurveChart("Shares")
+    qtbot.addWidget(chart)
+    chart.show()
+    for _ in range(2):
+        chart.present({"A": [(0.1, 0.2), (0.5, 0.8)]}, "x", "y")
+        qtbot.wait(20)
+    picture = QPicture()
+    with QPainter(picture) as painter:
+        *_, texts = chart.bottom.generateDrawSpecs(painter)
+    assert "0.4" in [text for *_, text in texts]
 
 
 @pytest.mark.parametrize("name", [each.function for each in METHODS.values() if each.function])
