@@ -47,3 +47,6 @@ def main() -> None:
     except GuestlensError as error:
         say(str(error))
         sys.exit(1)
+    except PermissionError as error:
+        say(f"You are not allowed to use {error.filename}. Check the permissions of its folders.")
+        sys.exit(1)

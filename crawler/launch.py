@@ -121,7 +121,7 @@ def start_crawl(
     elif not found:
         raise GuestlensError("There is nothing to collect. Give the address of a place or listing.")
     # A faulty profile is refused now, and not by the crawl.
-    load_profiles(workspace.folder / "profiles")
+    load_profiles(workspace.profiles)
     return Crawl(workspace, found, options)
 
 
@@ -147,7 +147,7 @@ def reparse_kept(workspace: Workspace) -> tuple[int, int]:
     from db.batches import from_observations
 
     kept, run_id, read = KeptPages(Journal(workspace).folder / "kept"), new_id(), 0
-    for name, url, observations in kept.readable(load_profiles(workspace.folder / "profiles")):
+    for name, url, observations in kept.readable(load_profiles(workspace.profiles)):
         workspace.inbox.drop(from_observations(observations), origin=site_of(url), run_id=run_id)
         kept.discard(name)
         read += 1

@@ -27,3 +27,7 @@ class Unwritable(GuestlensError):
             "Nothing stored is lost: "
             "check the folder's permissions and the free disk space, then try again."
         )
+
+
+class Damaged(GuestlensError):
+    """Part of a warehouse cannot be read."""

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 import duckdb
 from platformdirs import user_data_path
 
-from db.errors import GuestlensError, NewerWorkspace, Unwritable, WarehouseBusy
+from db.errors import Damaged, GuestlensError, NewerWorkspace, Unwritable, WarehouseBusy
 from db.inbox import Inbox
 from db.progress import Progress, silent
 
@@ -75,6 +75,7 @@ class Workspace:
         self.backups = self.folder / "backups"
         # Outside the warehouse, so that files can be imported while another program holds it.
         self.corrections = self.folder / "corrections"
+        self.profiles = self.folder / "profiles"
         self.patience = patience
         self.on_wait = on_wait
 
@@ -153,7 +154,7 @@ class Workspace:
         except (duckdb.Error, OSError) as error:
             cause = str(error).partition("\n")[0]
             if _DAMAGED.search(cause):
-                raise GuestlensError(f"{self.warehouse} is damaged. {_RESTORE}") from error
+                raise Damaged(f"{self.warehouse} is damaged. {_RESTORE}") from error
             if found := _UNWRITABLE.search(cause):
                 raise Unwritable(self.folder, found[0]) from error
             raise
@@ -169,14 +170,20 @@ class Workspace:
         return self._lock("analysis")
 
     @contextmanager
-    def alone(self) -> Iterator[None]:
-        """Keep every other load and analysis out, as removing or moving reviews must."""
+    def analysing(self) -> Iterator[None]:
+        """Hold the `analysis_lock`, and say so if that means a wait."""
         try:
             turn = self.analysis_lock.acquire(timeout=_SECONDS_BEFORE_SAYING_SO)
         except TimeoutError:
             self.on_wait("Waiting for another program to finish its analysis")
             turn = self.analysis_lock.acquire()
-        with turn, self.load_lock:
+        with turn:
+            yield
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keep every other load and analysis out, as removing or moving reviews must."""
+        with self.analysing(), self.load_lock:
             yield
 
     def stamp(self) -> int:

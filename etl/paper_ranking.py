@@ -44,7 +44,7 @@ def run_paper(
             "Give two numbers from 1 up, the smaller first."
         )
     refresh(workspace, progress)
-    with workspace.analysis_lock:
+    with workspace.analysing():
         snapshot = Snapshot(workspace)
         revision = snapshot.revision
         with workspace.read() as connection:

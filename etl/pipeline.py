@@ -40,17 +40,17 @@ def refresh(workspace: Workspace, progress: Progress = silent, *, refit: bool = 
 
     Models are fitted again when the reviews have grown enough or, with `refit`, regardless.
     """
-    if is_behind(workspace):
+    if refit or is_behind(workspace):
         from etl.loading import load_inbox
         from etl.reimports import take_back_misread
 
         load_inbox(workspace, progress)
         take_back_misread(workspace)
-    with workspace.analysis_lock:
-        if refit or is_behind(workspace):
-            from etl.jobs import analyse
+        with workspace.analysing():
+            if refit or is_behind(workspace):
+                from etl.jobs import analyse
 
-            analyse(workspace, STEPS, progress, refit)
+                analyse(workspace, STEPS, progress, refit)
     with workspace.read() as connection:
         notes = connection.execute("select note from analysis_notes").fetchall()
     return [note for (note,) in notes]

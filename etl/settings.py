@@ -11,7 +11,7 @@ from db.workspace import Connection, Workspace
 @contextmanager
 def changing(workspace: Workspace, *steps: str) -> Iterator[Connection]:
     """A transaction that changes a choice, after which these steps start afresh."""
-    with workspace.analysis_lock, workspace.write() as connection:
+    with workspace.analysing(), workspace.write() as connection:
         yield connection
         for step in steps:
             connection.execute("delete from results.steps where step = ?", [step])

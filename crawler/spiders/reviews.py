@@ -187,7 +187,7 @@ class ReviewSpider(Spider):
         self.outbox = Outbox(self.journal, self.run_id)
         self.renderer = Renderer(self.fetch, self.settings["USER_AGENT"])
         kept = KeptPages(self.journal.folder / "kept")
-        self.reader = Reader(self, kept, load_profiles(workspace.folder / "profiles"))
+        self.reader = Reader(self, kept, load_profiles(workspace.profiles))
         return urls
 
     async def _crawl(self, urls: list[str]) -> None:

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
@@ -12,10 +13,13 @@ from typer.testing import CliRunner
 
 from cli.app import app
 from db import versions
+from db.backups import back_up, restore
 from db.errors import GuestlensError
 from db.queries import run_sql
+from db.workspace import Workspace
 from etl.importing import import_files
 from etl.loading import load_inbox
+from etl.pipeline import refresh
 from etl.warehouse import open_workspace
 
 EARLIER = "hotel,text\nLuna,Stored earlier\n"
@@ -139,13 +143,15 @@ def test_a_read_only_workspace_can_be_read_and_says_why_it_cannot_be_written(
     for path in paths:
         path.chmod(0o555)
     reading = [["sql", "select text from reviews"], ["export", tmp_path / "out.csv"]]
+    reading += [["backup", tmp_path / "copy"]]
     writing = [["import", later], ["analyse"], ["undo"], ["backup"], ["collect", "--gaps"]]
     try:
-        text, exported, *refusals = outcomes(reading + writing, wrapper=wrapper)
+        text, exported, copy, *refusals = outcomes(reading + writing, wrapper=wrapper)
     finally:
         for path in paths:
             path.chmod(0o755)
     assert (text, exported[:7]) == ("Stored earlier", "Wrote 1")
+    assert Workspace(copy).warehouse.exists()
     assert ["check the folder's permissions" in line for line in refusals] == [True] * 5
 
 
@@ -175,3 +181,43 @@ def test_nothing_in_the_inbox_holds_up_a_sound_batch(workspace, query):
 def test_a_file_in_the_workspaces_place_is_reported(later):
     with pytest.raises(GuestlensError, match="as a workspace"):
         open_workspace(later)
+
+
+def test_a_restore_that_fails_halfway_replaces_nothing(workspace, later, query, monkeypatch):
+    def copy_only_the_warehouse(source, target):
+        if source.suffix != ".duckdb":
+            raise OSError("No space left on device")
+        return shutil.copy2(source, target)
+
+    workspace.profiles.mkdir()
+    (workspace.profiles / "site.toml").write_text("old")
+    backup = back_up(workspace)
+    (workspace.profiles / "site.toml").unlink()
+    list(import_files(workspace, [later]))
+    with monkeypatch.context() as patch:
+        patch.setattr("db.backups.shutil", SimpleNamespace(copyfile=copy_only_the_warehouse))
+        with pytest.raises(GuestlensError, match="free disk space"):
+            restore(workspace, backup)
+    assert query("select count(*) from reviews") == [(4,)]
+    restore(workspace, backup)
+    assert query("select count(*) from reviews") == [(1,)]
+    assert (workspace.profiles / "site.toml").read_text() == "old"
+
+
+def test_damage_deep_in_the_file_is_neither_backed_up_nor_restored(workspace, later, query):
+    run_sql(workspace, "create table mine as select uuid() from range(100000)", write=True)
+    backup = Workspace(back_up(workspace))
+    [(block,)] = query("select max(block_id) from pragma_storage_info('mine')")
+    with backup.warehouse.open("r+b") as file:
+        file.seek(3 * 4096 + block * 262_144 + 100)
+        file.write(b"spoilt")
+    with pytest.raises(GuestlensError, match="is damaged"):
+        back_up(backup)
+    with pytest.raises(GuestlensError, match="Choose another"):
+        restore(workspace, backup.folder)
+
+
+def test_current_results_are_read_without_waiting_for_an_analysis(workspace):
+    other = Workspace(workspace.folder, on_wait=pytest.fail)
+    with workspace.analysing():
+        assert refresh(other) == []
