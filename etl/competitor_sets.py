@@ -13,9 +13,10 @@ def save_set(workspace: Workspace, name: str, place_ids: list[str]) -> None:
 
 
 def saved_sets(connection: Connection) -> dict[str, list[str]]:
+    """A set keeps its members' own ids through a merge, so that a split leaves it as it was."""
     return dict(
         connection.execute(
-            "select name, list(distinct place_id) from own.competitor_sets"
-            " semi join places using (place_id) group by name order by name"
+            "select sets.name, list(distinct listings.place_id) from own.competitor_sets as sets"
+            " join listings on listing_id = sets.place_id group by all order by all"
         ).fetchall()
     )

@@ -35,9 +35,7 @@ def merge_places(workspace: Workspace, place_id: str, other_place_id: str) -> No
         known = connection.execute("from core.places where place_id in (?, ?)", pair).fetchall()
         if len(known) != 2:
             raise GuestlensError("Merging needs two different places. Choose them again.")
-        for table in tables_with(connection, "own", "place_id"):
-            if table != "own.distinct_places":
-                _repoint(connection, table, pair)
+        connection.execute("update own.merges set place_id = ? where place_id = ?", pair)
         connection.execute("insert into own.merges (place_id, listing_id) values (?, ?)", pair)
         _regroup(connection, _listings(connection, place_id))
 
@@ -56,16 +54,6 @@ def split_place(workspace: Workspace, place_id: str) -> None:
 def dismiss_suggestion(workspace: Workspace, place_id: str, other_place_id: str) -> None:
     with workspace.write() as connection:
         _keep_apart(connection, [place_id, other_place_id])
-
-
-def _repoint(connection: Connection, table: str, pair: list[str]) -> None:
-    """What the user made for the other place now belongs to the merged one, and is there once."""
-    connection.execute(
-        f"insert into {table} select * replace ($1 as place_id) from {table}"
-        f" where place_id = $2 except from {table}",
-        pair,
-    )
-    connection.execute(f"delete from {table} where place_id = ?", pair[1:])
 
 
 def _listings(connection: Connection, place_id: str) -> list[str]:

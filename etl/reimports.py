@@ -45,6 +45,27 @@ _COMPARISON = f"""
             except select position {_SEEN.format("reviews", "$later")}
         )
 """
+# Another place or date gives a review another id, so it is known by its words.
+_SAID = """
+    select
+        review_id, place_id, concat_ws(' ', text, liked, disliked) as words,
+        row_number() over (partition by words order by position) as nth
+"""
+_SUCCESSORS = f"""
+    create or replace temp table successors as
+    select old.review_id, old.place_id, new.review_id as new_review, new.place_id as new_place
+    from ({_SAID} {_SEEN.format("reviews", "$earlier")}) as old
+    join ({_SAID} {_SEEN.format("reviews", "$later")}) as new using (words, nth)
+"""
+_INHERIT = """
+    insert into own.polarities
+    select new_review, any_value(polarity) from own.polarities join successors using (review_id)
+    where new_review not in (select review_id from own.polarities)
+    group by new_review;
+    insert into own.competitor_sets
+    select name, new_place from own.competitor_sets join successors using (place_id)
+    except from own.competitor_sets
+"""
 
 
 def import_id(checksum: str) -> str:
@@ -59,10 +80,12 @@ def take_back_misread(workspace: Workspace) -> set[str]:
     with removing(workspace) as connection:
         corrections = _misread(connection)
         for earlier, later in sorted(corrections.items(), reverse=True):
+            runs = {"earlier": earlier, "later": later}
+            connection.execute(_SUCCESSORS, runs).execute(_INHERIT)
             connection.execute(
                 "update raw.places set kind = completed.kind, name = completed.name"
                 f" from ({_COMPLETED}) as completed where places.position = completed.position",
-                {"earlier": earlier, "later": later},
+                runs,
             )
             take_back(connection, earlier)
     return set(corrections.values())

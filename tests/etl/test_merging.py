@@ -5,6 +5,8 @@ import pytest
 from db.errors import GuestlensError
 from db.queries import run_sql
 from db.records import Observation, Place, Review
+from etl.competitor_sets import save_set, saved_sets
+from etl.importing import Options, import_files
 from etl.merging import dismiss_suggestion, find_place, merge_places, split_place
 from etl.removal import delete_place, undo_import
 from etl.warehouse import rebuild
@@ -96,3 +98,29 @@ def test_a_deleted_place_leaves_no_trace_in_the_file(workspace, store, query):
     assert query("select name, signature from own.topics") == [("Mine", '{"kept":0.2}')]
     assert query("select text, (from mine) from reviews") == [("Kept words", 7)]
     assert query("select name from places") == [("Aurora Rome",)]
+
+
+def test_a_set_of_competitors_follows_a_merge_and_its_split(workspace, store):
+    def members():
+        with workspace.read() as connection:
+            return saved_sets(connection)["Rivals"]
+
+    store([said(BOOKING, "Good"), said(TRIPADVISOR, "Bad")])
+    save_set(workspace, "Rivals", ["tripadvisor:2"])
+    merge_places(workspace, "booking:1", "tripadvisor:2")
+    assert members() == ["booking:1"]
+    split_place(workspace, "booking:1")
+    assert members() == ["tripadvisor:2"]
+
+
+def test_a_corrected_name_keeps_the_users_labels_and_sets(workspace, tmp_path, query):
+    (path := tmp_path / "reviews.csv").write_text("rating,text\n4,Fine\n2,Fine\n5,Lovely")
+    list(import_files(workspace, [path], Options("Vila Rosa")))
+    [(review_id, place_id)] = query("select review_id, place_id from reviews where rating = 2")
+    save_set(workspace, "Mine", [place_id])
+    with workspace.write() as connection:
+        connection.execute("insert into own.polarities values (?, 'negative')", [review_id])
+    list(import_files(workspace, [path], Options("Villa Rosa")))
+    assert query("select rating from reviews semi join own.polarities using (review_id)") == [(2,)]
+    in_a_set = "select name from places semi join own.competitor_sets using (place_id)"
+    assert query(in_a_set) == [("Villa Rosa",)]
