@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from db.errors import GuestlensError
+
 if TYPE_CHECKING:
     from db.workspace import Workspace
 
@@ -20,6 +22,8 @@ WorkspaceOption = Annotated[
     ),
 ]
 
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+
 
 def say(message: str) -> None:
     """Progress goes to standard error, which leaves standard output to results."""
@@ -29,6 +33,11 @@ def say(message: str) -> None:
 def say_notes(notes: Iterable[str]) -> None:
     for note in notes:
         say(f"Note: {note}")
+
+
+def refuse_to_replace(file: Path, force: bool) -> None:
+    if not force and file.is_file() and file.stat().st_size:
+        raise GuestlensError(f"{file} already exists. Add --force to replace it.")
 
 
 def workspace_at(folder: Path | None) -> "Workspace":

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cli.commands.sql import say_if_behind
-from cli.console import WorkspaceOption, workspace_at
+from cli.console import ForceOption, WorkspaceOption, refuse_to_replace, workspace_at
 from db.errors import GuestlensError
 
 app = typer.Typer()
@@ -21,7 +21,7 @@ def export(
     query: Annotated[
         str | None, typer.Option(metavar="SQL", help="A query whose rows to write instead.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: ForceOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the review table, or any table or query, to a file."""
@@ -31,8 +31,7 @@ def export(
     check_format(file)
     if table and query:
         raise GuestlensError("Both --table and --query were given. Give one of them.")
-    if not force and file.is_file() and file.stat().st_size:
-        raise GuestlensError(f"{file} already exists. Add --force to replace it.")
+    refuse_to_replace(file, force)
     if table:
         query = "from " + ".".join('"' + part.replace('"', '""') + '"' for part in table.split("."))
     opened = workspace_at(workspace)

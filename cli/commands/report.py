@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli.console import WorkspaceOption, say, workspace_at
+from cli.console import ForceOption, WorkspaceOption, refuse_to_replace, say, workspace_at
 from db.errors import GuestlensError
 
 app = typer.Typer()
@@ -28,6 +28,7 @@ def report(
     traveller: Annotated[
         str | None, typer.Option(help="business, couple, family, friends or solo.")
     ] = None,
+    force: ForceOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write a report on a place, an area or the whole workspace, as PDF or Excel."""
@@ -38,6 +39,7 @@ def report(
 
     if place and area:
         raise GuestlensError("A report is on one place or one area. Leave out --place or --area.")
+    refuse_to_replace(file, force)
     opened = workspace_at(workspace)
     refresh(opened, say)
     source, language, traveller, kind = (

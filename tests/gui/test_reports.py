@@ -3,7 +3,9 @@ import zipfile
 
 import pytest
 from python_calamine import CalamineWorkbook
+from typer.testing import CliRunner
 
+from cli.app import app
 from db.errors import GuestlensError
 from gui.queries.scope import Scope
 from gui.reports.writing import write_report
@@ -22,6 +24,12 @@ def test_the_command_writes_a_pdf_with_charts_and_no_screen(
     assert content.startswith(b"%PDF")
     assert len(re.findall(rb"/Type /Page\b", content)) > 1
     assert content.count(b"/Subtype /Image") > 2
+
+
+def test_the_command_spares_a_file_that_exists(tmp_path):
+    (mine := tmp_path / "mine.xlsx").write_text("My accounts")
+    assert "--force" in str(CliRunner().invoke(app, ["report", str(mine)]).exception)
+    assert mine.read_text() == "My accounts"
 
 
 def test_an_areas_workbook_has_its_places_and_true_figures(analysed, tmp_path):
