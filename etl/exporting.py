@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import duckdb
@@ -15,6 +17,7 @@ import pyarrow.compute as pc
 
 from db.errors import GuestlensError
 from db.files import written_whole
+from db.progress import Progress, silent
 from db.workspace import Workspace
 from etl.models import model
 
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from xlsxwriter import Workbook
 
 _EXCEL_ROWS, _EXCEL_CELL = 1_048_575, 32_767
+_ROWS_PER_REPORT = 2_000
 
 
 def review_table(workspace: Workspace) -> pa.Table:
@@ -43,14 +47,16 @@ def check_format(path: Path) -> None:
         )
 
 
-def write_table(rows: pa.Table, path: Path | str) -> None:
+def write_table(rows: pa.Table, path: Path | str, progress: Progress = silent) -> None:
     """Write rows in the format that the suffix names. The file appears whole or not at all."""
     path = Path(path)
     check_format(path)
+    progress(f"Writing {path.name}")
+    writers = _WRITERS | {".xlsx": partial(_write_excel, progress=progress)}
     try:
         with written_whole(path) as unfinished:
             unfinished.touch()
-            _WRITERS[path.suffix.lower()](rows, unfinished)
+            writers[path.suffix.lower()](rows, unfinished)
     except (OSError, duckdb.IOException) as error:
         raise GuestlensError(
             f"Cannot write {path} ({getattr(error, 'strerror', None) or error}). "
@@ -93,7 +99,7 @@ class _Exact(float):
         return repr(float(self))
 
 
-def _write_excel(rows: pa.Table, path: Path) -> None:
+def _write_excel(rows: pa.Table, path: Path, progress: Progress = silent) -> None:
     import xlsxwriter
 
     columns = _plain_columns(rows)
@@ -105,7 +111,10 @@ def _write_excel(rows: pa.Table, path: Path) -> None:
         )
     options = {"constant_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
     # Packed in memory, because XlsxWriter does not survive a file that cannot be written.
-    with _closing(xlsxwriter.Workbook(packed := BytesIO(), options)) as book:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        _closing(xlsxwriter.Workbook(packed := BytesIO(), options | {"tmpdir": scratch})) as book,
+    ):
         sheet = book.add_worksheet()
         bold = book.add_format({"bold": True})
         day = book.add_format({"num_format": "yyyy-mm-dd"})
@@ -115,6 +124,8 @@ def _write_excel(rows: pa.Table, path: Path) -> None:
         for x, name in enumerate(rows.column_names):
             sheet.write_string(0, x, name, bold)
         for y, row in enumerate(zip(*(c.to_pylist() for c in columns), strict=True), 1):
+            if y % _ROWS_PER_REPORT == 0:
+                progress(f"Writing row {y:,} of {len(rows):,}")
             for x, value in enumerate(row):
                 if isinstance(value, bool):
                     sheet.write_boolean(y, x, value)

@@ -54,10 +54,11 @@ class State(QObject):
     def show_reviews(self, selection: Selection) -> None:
         self.go("reviews", selection)
 
-    def open_place(self, place: Row, column: str) -> None:
+    def open_place(self, place: Row, column: str, *, filtered: bool = True) -> None:
         """Follow a click in a table of places."""
         if column == "reviews":
-            self.show_reviews(Selection(self.scope.at(place["name"], place["place_id"])))
+            scope = self.scope if filtered else Scope()
+            self.show_reviews(Selection(scope.at(place["name"], place["place_id"])))
         else:
             self.go("place", place["place_id"])
 

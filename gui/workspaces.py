@@ -79,5 +79,5 @@ class WorkspaceMenu(QMenu):
     def _export(self) -> None:
         if path := ask_where(self._owner, "Reviews", TABLE_FORMATS):
             announce_when_saved(
-                self._state, self._state.start("Export", "export_reviews", path), path
+                self._state, self._state.start("Export", "export_reviews", path, grace=20), path
             )

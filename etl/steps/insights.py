@@ -28,7 +28,7 @@ _MONTHLY = """
         count(*) filter (polarity = 'positive') as praises
     from drafted_aspect_opinions
     semi join changed_places using (place_id)
-    where review_date is not null and polarity <> 'neutral' and aspect <> 'other'
+    where review_date <= current_date + 1 and polarity <> 'neutral' and aspect <> 'other'
     group by all
 """
 

@@ -1,5 +1,6 @@
 """Bringing reviews in, and seeing them arrive."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar, QPushButton, QTabWidget
@@ -107,11 +108,11 @@ class CollectPage(Page):
         self.chart = TimeChart("All reviews over time", "review")
         self.chart.picked.connect(self._open_period)
         self.coverage = Table("Stated and collected", _COVERAGE, "listing_id")
-        self.coverage.opened.connect(state.open_place)
+        self.coverage.opened.connect(partial(state.open_place, filtered=False))
         self.imports = Table("History", _IMPORTS, "run_id")
         self.rejected = Table("Rows left out", _REJECTED, "id")
         self.doubles = Table("Same place twice", _DOUBLES, "id")
-        self.doubles.opened.connect(state.open_place)
+        self.doubles.opened.connect(partial(state.open_place, filtered=False))
         self.fetch = button("Fetch what is missing", self._fetch_gaps)
         self.undo = button("Undo…", self._undo)
         self.merge = button("Merge", lambda: self._settle("Merging", "merge_places"))

@@ -13,9 +13,9 @@ from gui.state import State
 from gui.widgets.basics import Choice, button, columns, field
 from gui.widgets.cards import Card, Notice
 from gui.widgets.cells import RATING, Column, Difference, Number, Positive, Trend
-from gui.widgets.dialog import confirm
+from gui.widgets.dialog import confirm, unless_taken
 from gui.widgets.exports import chart_card, offer_export
-from gui.widgets.place_picker import PlacePicker
+from gui.widgets.place_picker import PlacePicker, nearest_first
 from gui.widgets.table import Table
 from gui.wording import count_of
 from gui.work.answering import Query, Reading
@@ -90,7 +90,7 @@ class ComparePage(Page):
     def present(self, contest: Contest) -> None:
         self._contest = contest
         self.state.place_id = contest.facts["place_id"]
-        rivals = len(contest.places) - 1
+        rivals = len(contest.rival_ids)
         self.title.setText(contest.facts["name"])
         which = f"in {contest.set_name}" if contest.set_name else "that Guestlens suggests"
         self.subtitle.setText(f"Against {count_of(rivals, 'competitor')} {which}")
@@ -126,8 +126,7 @@ class ComparePage(Page):
         own = self._contest.facts
         if not rivals:
             return self.state.scope.at(own["name"], own["place_id"])
-        others = (place["place_id"] for place in self._contest.places[1:])
-        return self.state.scope.at(self._contest.set_name or _RIVALS, *others)
+        return self.state.scope.at(self._contest.set_name or _RIVALS, *self._contest.rival_ids)
 
     def _open(self, rivals: bool, aspect: str) -> None:
         self.state.show_reviews(Selection(self._scope(rivals), aspect or None))
@@ -153,18 +152,20 @@ class ComparePage(Page):
         if not (contest := self._contest):
             return
         own = contest.facts
-        others = [each for each in places if each["place_id"] != own["place_id"]]
-        others.sort(key=lambda each: (each["kind"] != own["kind"], each["city"] != own["city"]))
-        ticked = {place["place_id"] for place in contest.places[1:]}
-        picker = PlacePicker(self, f"Competitors of {own['name']}", others, ticked)
+        title = f"Competitors of {own['name']}"
+        picker = PlacePicker(self, title, nearest_first(places, own), set(contest.rival_ids))
         name = field("Name of the set")
-        usual = contest.set_name or f"Competitors of {own['name']}"
+        usual = contest.set_name or title
         name.setText(usual)
         name.setToolTip("Another name saves another set.")
         picker.footer.insertWidget(0, name, 4)
-        picker.then(
-            lambda: self._save(name.text().strip() or usual, [own["place_id"], *picker.chosen])
-        )
+
+        def save() -> None:
+            chosen = name.text().strip() or usual
+            store = partial(self._save, chosen, [own["place_id"], *picker.chosen])
+            unless_taken(self, chosen, set(contest.sets) - {contest.set_name}, store)
+
+        picker.then(save)
 
     def _delete(self) -> None:
         assert self._contest

@@ -16,7 +16,7 @@ from gui.widgets.basics import button, column, columns, holding, icon_button, la
 from gui.widgets.cards import Card, Notice, Tile
 from gui.widgets.dialog import confirm
 from gui.widgets.exports import report_button
-from gui.widgets.place_picker import PlacePicker
+from gui.widgets.place_picker import PlacePicker, nearest_first
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.summary_view import SummaryView
 from gui.wording import count_of
@@ -109,14 +109,16 @@ class PlacePage(Page):
         self.all_to_answer.setVisible(place.to_answer.total > len(place.to_answer.reviews))
 
     def _merge(self) -> None:
+        def ask(other: Row) -> None:
+            text = f"The reviews of {other['name']} will count as those of {self._scope.label}."
+            task = ("Merging", "etl.merging:merge_places", self.target, other["place_id"])
+            confirm(self, "Merge them?", text, "Merge", lambda: self.state.change(*task))
+
         def pick(places: list[Row]) -> None:
-            others = [place for place in places if place["place_id"] != self.target]
+            by_id = {place["place_id"]: place for place in places}
+            others = nearest_first(places, by_id[self.target])
             picker = PlacePicker(self, f"Which place is the same as {self._scope.label}?", others)
-            picker.then(
-                lambda: self.state.change(
-                    "Merging", "etl.merging:merge_places", self.target, picker.chosen.pop()
-                )
-            )
+            picker.then(lambda: ask(by_id[picker.chosen.pop()]))
 
         self.read(self._lookup, Query(candidates), pick)
 

@@ -17,7 +17,7 @@ from gui.wording import count_of, kind_name, source_name
 from gui.work.answering import Query, Reading
 
 _COLUMNS = (
-    Number("rank", "Rank", 64, about="Among all places of its kind, over all their reviews."),
+    Number("rank", "Rank", 64, about="Among all places of its kind, given enough recent reviews."),
     Column("name", "Name"),
     Column("city", "City", 130),
     Column("stars", "Class", 72, lambda stars: class_name(stars) or ""),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSlider, QTabWidget
 
 from gui.charts.heat_map import HeatMap
 from gui.pages.page import Page
-from gui.queries.scope import Row, Selection
+from gui.queries.scope import Row, Scope, Selection
 from gui.queries.standings import BASES, Rivals, Standings, standings
 from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, columns, holding, label, row
@@ -82,7 +82,7 @@ class RankingPage(Page):
 
         self.table = Table("Ranking", _COLUMNS, "place_id")
         self.table.selected.connect(self._choose)
-        self.table.opened.connect(state.open_place)
+        self.table.opened.connect(partial(state.open_place, filtered=False))
         self.heat_map = HeatMap()
         self.heat_map.picked.connect(lambda picked: self._open_topic(*picked))
         self.views = QTabWidget()
@@ -194,7 +194,7 @@ class RankingPage(Page):
 
     def _open_topic(self, place: Row | None, topic: Row) -> None:
         assert place
-        scope = self.state.scope.at(place["name"], place["place_id"])
+        scope = Scope().at(place["name"], place["place_id"])
         if topic["terms"] and self.basis.value != "paper":
             self.state.show_reviews(Selection(scope, topic=(topic["topic_id"], topic["label"])))
         else:

@@ -13,9 +13,10 @@ from gui.queries.scope import Scope, Selection
 from gui.state import State
 from gui.widgets.basics import Choice, Markup, button, field, label, literal, row
 from gui.widgets.cards import Card
+from gui.widgets.filter_bar import language_name
 from gui.widgets.review_list import ReviewList, ReviewView
 from gui.widgets.review_text import key_to_marks
-from gui.wording import POLARITIES, TRAVELLERS, count_of, period, shortened
+from gui.wording import POLARITIES, TRAVELLERS, count_of, period, shortened, source_name
 from gui.work.answering import Query, Reading
 
 _PER_PAGE = 15
@@ -52,7 +53,7 @@ class ReviewsPage(Page):
             choice.chosen.connect(self.reload)
         self.chips = {
             name: button("", partial(self._drop, name), "chip")
-            for name in ("places", "dates", "traveller", "topic")
+            for name in ("places", "dates", "source", "language", "traveller", "topic")
         }
         self.list = ReviewList(lambda: ReviewView(state, 600, with_place=True))
         self._scroller = QScrollArea(widgetResizable=True)
@@ -87,7 +88,12 @@ class ReviewsPage(Page):
         extras = {
             "places": (scope.label, ("place_ids", "kind", "label")),
             "dates": (period(scope.since, scope.until), ("since", "until")),
-            "traveller": (TRAVELLERS.get(scope.traveller or "", ""), ("traveller",)),
+            "source": (source_name(scope.source) if scope.source else "All sources", ("source",)),
+            "language": (
+                language_name(scope.language) if scope.language else "All languages",
+                ("language",),
+            ),
+            "traveller": (TRAVELLERS.get(scope.traveller or "", "All travellers"), ("traveller",)),
         }
         self._extra = {}
         for name, (text, keys) in extras.items():
@@ -124,6 +130,10 @@ class ReviewsPage(Page):
 
     def present(self, found: Found) -> None:
         assert self._asked
+        if self._first and not found.reviews:
+            # The last page has emptied, as when its only review was corrected.
+            self._turn(-1)
+            return
         counted = count_of(found.total, "review")
         if aspect := self._asked.aspect:
             counted += f" with {_ABOUT[self._asked.polarity]} {aspect_label(aspect)}"

@@ -1,5 +1,6 @@
 """The user's own SQL. It runs read-only in another process, with no access to files or network."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -13,7 +14,7 @@ from gui.state import State
 from gui.widgets.basics import Choice, Line, button, column, holding, label, row
 from gui.widgets.cards import Card, Notice
 from gui.widgets.cells import Column, Number, columns_for
-from gui.widgets.dialog import ask_name, confirm
+from gui.widgets.dialog import ask_name, confirm, unless_taken
 from gui.widgets.exports import TABLE_FORMATS, announce_when_saved, ask_where, offer_export
 from gui.widgets.sql_editor import SqlEditor
 from gui.widgets.table import Table
@@ -183,7 +184,9 @@ class SqlPage(Page):
         workspace, sql, chosen = self.state.workspace, self.editor.toPlainText(), self.saved.current
 
         def store(name: str) -> None:
-            self.state.run(lambda: save_query(workspace, name, sql))
+            taken = {each["name"] for each in self.saved.rows}
+            save = partial(self.state.run, partial(save_query, workspace, name, sql))
+            unless_taken(self, name, taken, save)
             self.browser.setCurrentIndex(1)
 
         ask_name(self, "Name this query", chosen["name"] if chosen else "", store)
@@ -201,5 +204,5 @@ class SqlPage(Page):
 
     def _export(self) -> None:
         if path := ask_where(self, "Result", TABLE_FORMATS):
-            job = self.state.start("Export", "export_query", self._answered, path)
+            job = self.state.start("Export", "export_query", self._answered, path, grace=20)
             announce_when_saved(self.state, job, path)

@@ -54,7 +54,8 @@ def survey(
             place["share"] = Share(*counts.get(place["place_id"], ()))
     members = defaultdict(list)
     for place in places:
-        place["area"] = place[grouping] or ("Elsewhere" if grouping == "district" else NOWHERE)
+        is_outside = grouping == "district" and place["latitude"] is not None
+        place["area"] = place[grouping] or ("Elsewhere" if is_outside else NOWHERE)
         members[place["area"]].append(place)
     areas = [_area(name, each) for name, each in members.items()]
     areas.sort(key=lambda area: (area["area"] == NOWHERE, -area["reviews"], area["area"]))

@@ -21,8 +21,9 @@ class Contest:
     facts: Row
     sets: list[str]
     set_name: str | None
+    rival_ids: list[str]
     places: list[Row]
-    """The place, and then its rivals."""
+    """The place and then its rivals, as far as they are on the source that the filters name."""
     aspects: list[Row]
     timelines: dict[str, Series]
     """By aspect, the periods of `own` and of the `rivals` together."""
@@ -48,9 +49,11 @@ def compare(
 ) -> Contest:
     """With a `set_name` that is none of the sets, the first set that holds the place is used.
 
-    An empty name asks for the suggestion. With no `place_id`, the largest place is compared.
+    An empty name asks for the suggestion. If `place_id` is none of the places, as after its
+    deletion, the largest is compared.
     """
-    place_id = place_id or candidates(connection)[0]["place_id"]
+    if not place_id or not rows(connection, "from places where place_id = ?", place_id):
+        place_id = str(candidates(connection)[0]["place_id"])
     facts, sets = place_facts(connection, place_id), saved_sets(connection)
     if set_name != "" and set_name not in sets:
         set_name = next((name for name, members in sets.items() if place_id in members), None)
@@ -69,7 +72,8 @@ def compare(
     )
     series = timelines(connection, "said", scope, chart="aspect", line="side")
     aspects = _aspects(connection, scope, place_id)
-    return Contest(facts, list(sets), set_name or None, places, aspects, series)
+    rival_ids = [each for each in members if each != place_id]
+    return Contest(facts, list(sets), set_name or None, rival_ids, places, aspects, series)
 
 
 def _suggest(connection: Connection, place_id: str) -> list[str]:

@@ -39,7 +39,9 @@ _ESSENTIAL = {name: _Part(f"from {name}") for name in _SMALL} | {
     "facts": _Part(
         """
         select
-            hash(review_id) as key, review_id, reviews.place_id, source, places.kind, review_date,
+            hash(review_id) as key, review_id, reviews.place_id, source, places.kind,
+            -- One mistyped year would otherwise be every chart's end, and "the latest year".
+            case when review_date <= current_date + 1 then review_date end as review_date,
             rating_of_5, rating_scale, traveller, review_sentiment.language, polarity,
             is_corrected, reply is not null as answered, usefulness
         from reviews

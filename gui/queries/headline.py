@@ -56,7 +56,11 @@ def headline(summary: Summary) -> dict[str, Figure]:
 
 
 def rank_figure(place: Row, scope: Scope) -> Figure:
-    if not place["rank"] or place["ranked"] < 2:
-        return Figure("Rank", None, "no others to rank against" if place["rank"] else "not ranked")
+    if place["has_enough_reviews"] is None:
+        return Figure("Rank", None, "not ranked")
+    if place["ranked"] < 2:
+        return Figure("Rank", None, "no others to rank against")
+    if not place["has_enough_reviews"]:
+        return Figure("Rank", None, "too few recent reviews")
     name = "Rank, without the filters" if scope.filtered else "Rank"
     return Figure(name, f"{place['rank']:,}", f"of {count_of(place['ranked'], place['kind'])}")

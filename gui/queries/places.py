@@ -12,7 +12,11 @@ from gui.wording import capitalised, joined, source_name, without_commands
 _TREND_POINTS = 8
 _FACTS = """
     place_id, name, kind, city, region, country, postal_code, stars, price_band, cuisines, source,
-    latitude, longitude, rank
+    latitude, longitude, rank, has_enough_reviews
+"""
+_RANKS = """
+    select place_id, if(has_enough_reviews, rank, null) as rank, has_enough_reviews
+    from place_rankings
 """
 
 
@@ -82,7 +86,7 @@ def list_places(connection: Connection, scope: Scope, *, trends: bool = False) -
             coalesce(columns('^(reviews|dated)$'), 0)
         from places
         left join figures using (place_id)
-        left join (select place_id, rank from place_rankings) using (place_id)
+        left join ({_RANKS}) using (place_id)
         where coalesce(kind = ?, true)
             and place_id in (select place_id from listings where coalesce(source = ?, true))
             and coalesce(list_contains(?, place_id), true)
@@ -110,7 +114,7 @@ def place_facts(connection: Connection, place_id: str) -> Row:
             (select count(*) from place_rankings where kind = places.kind) as ranked,
             (select list(source order by source) from listings where place_id = $1) as sources
         from places
-        left join (select place_id, rank from place_rankings) using (place_id)
+        left join ({_RANKS}) using (place_id)
         where place_id = $1
         """,
         place_id,

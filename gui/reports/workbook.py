@@ -76,7 +76,7 @@ def as_workbook(report: Report) -> bytes:
     )
     for section in sections(report):
         table = {
-            column.title: [column.plain(row[column.key]) for row in section.rows]
+            column.title: [column.exported(row[column.key]) for row in section.rows]
             for column in section.columns
         }
         shares = [column.title for column in section.columns if isinstance(column, Positive)]

@@ -104,7 +104,8 @@ def button(
     result.setProperty("role", role)
     result.setCursor(Qt.CursorShape.PointingHandCursor)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    result.setAutoDefault(False)
+    # So that Enter presses it, also outside a dialog.
+    result.setAutoDefault(True)
     if icon:
         result.setIcon(theme.icon(icon))
     if action:

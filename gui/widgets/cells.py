@@ -38,8 +38,12 @@ class Column:
         return text if len(text := self.text(value)) > 12 else ""
 
     def plain(self, value: Any) -> Any:
-        """The value to sort and export."""
+        """The value to sort by."""
         return value
+
+    def exported(self, value: Any) -> Any:
+        plain = self.plain(value)
+        return self.text(value) if isinstance(plain, tuple | list) else plain
 
     def colour(self, value: Any) -> str:
         colours = theme.current()

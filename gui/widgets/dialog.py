@@ -1,6 +1,6 @@
 """Dialogs. They are opened with `open`, never `exec`, so that live updates go on behind them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -44,6 +44,16 @@ def confirm(
     dialog.confirm.setDefault(False)
     dialog.cancel.setFocus()
     dialog.then(action)
+
+
+def unless_taken(
+    parent: QWidget, name: str, taken: Container[str], save: Callable[[], object]
+) -> None:
+    """Save under a name, and ask first if that would replace something."""
+    if name in taken:
+        confirm(parent, f"Replace {name}?", "What is saved under this name goes.", "Replace", save)
+    else:
+        save()
 
 
 def ask_name(parent: QWidget, title: str, name: str, action: Callable[[str], object]) -> None:

@@ -19,6 +19,12 @@ _COLUMNS = (
 )
 
 
+def nearest_first(places: list[Row], own: Row) -> list[Row]:
+    """The other places, beginning with those of the same kind and city."""
+    others = (each for each in places if each["place_id"] != own["place_id"])
+    return sorted(others, key=lambda it: (it["kind"] != own["kind"], it["city"] != own["city"]))
+
+
 class PlacePicker(Dialog):
     """With `ticked`, several places can be chosen. Without, the first click chooses one."""
 

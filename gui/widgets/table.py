@@ -168,7 +168,7 @@ class Table(QTableView):
     def tabulate(self) -> dict[str, list[Any]]:
         """The columns as shown, for export."""
         return {
-            column.title: [column.plain(row.get(column.key)) for row in self.rows]
+            column.title: [column.exported(row.get(column.key)) for row in self.rows]
             for index, column in enumerate(self.columns)
             if not self.isColumnHidden(index)
         }

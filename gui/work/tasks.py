@@ -102,23 +102,20 @@ def export_table(
 
     from etl.exporting import write_table
 
-    progress(f"Writing {path.name}")
-    write_table(pa.table(table), path)
+    write_table(pa.table(table), path, progress)
 
 
 def export_query(folder: Path, sql: str, path: Path, progress: Reporter) -> None:
     from db.queries import run_query
     from etl.exporting import write_table
 
-    progress(f"Writing {path.name}")
-    write_table(run_query(_workspace(folder, progress), sql), path)
+    write_table(run_query(_workspace(folder, progress), sql), path, progress)
 
 
 def export_reviews(folder: Path, path: Path, progress: Reporter) -> None:
     from etl.exporting import review_table, write_table
 
-    progress(f"Writing {path.name}")
-    write_table(review_table(_workspace(folder, progress)), path)
+    write_table(review_table(_workspace(folder, progress)), path, progress)
 
 
 def query(

@@ -3,6 +3,7 @@ import zipfile
 from dataclasses import replace
 from datetime import date
 
+import pyarrow as pa
 import pytest
 
 from db.errors import GuestlensError
@@ -107,3 +108,15 @@ def test_an_apps_query_can_change_and_reach_nothing(workspace, tmp_path):
         with pytest.raises(GuestlensError):
             run_query(workspace, sql)
     assert run_sql(workspace, "select count(*) from reviews").rows == [(0,)]
+
+
+def test_a_cancelled_workbook_leaves_no_file(tmp_path, monkeypatch):
+    def cancel(message):
+        if "row" in message:
+            raise KeyboardInterrupt
+
+    (out := tmp_path / "out").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(out))
+    with pytest.raises(KeyboardInterrupt):
+        write_table(pa.table({"n": range(5000)}), out / "a.xlsx", cancel)
+    assert list(out.iterdir()) == []

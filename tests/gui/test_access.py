@@ -90,3 +90,8 @@ def test_from_the_list_to_the_complaints_by_keyboard_alone(user, qtbot):
 )
 def test_messages_name_no_command(message, shown):
     assert without_commands(message) == shown
+
+
+def test_enter_presses_the_button_in_focus(user, qtbot):
+    qtbot.keyClick(user.desk.sidebar.buttons["reviews"], Qt.Key.Key_Return)
+    assert user.desk.current == "reviews"

@@ -58,7 +58,8 @@ def test_places_fall_into_the_users_own_districts(user, tmp_path):
     user.wait(lambda: page.grouping.value == "district")
     assert {row["area"]: row["places"] for row in page.table.rows} == {
         "Sardegna": 4,
-        "Elsewhere": 5,
+        "Elsewhere": 4,
+        "Not stated": 1,
     }
 
 

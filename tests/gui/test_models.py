@@ -69,3 +69,13 @@ def test_edited_aspect_words_and_settings_are_stored(user, analysed, no_analysis
     with analysed.read() as connection:
         assert read_settings(connection).error == "type1"
         assert set(aspect_words(connection, "hotel", "en")["wifi"]) == {*kept, "satellite dish"}
+
+
+def test_typed_words_outlast_a_look_at_another_aspect(user):
+    tab = open_tab(user, 1).words
+    user.click_cell(tab.aspects, "name", aspect="wifi")
+    tab.words.setPlainText("router")
+    for aspect in ("bar", "wifi"):
+        user.click_cell(tab.aspects, "name", aspect=aspect)
+        assert tab.save.isEnabled() == (aspect == "wifi")
+    assert tab.words.toPlainText() == "router"

@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +16,7 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from db.records import Observation, Place, Review
 from gui import theme
 
 DECLINING = "Hotel Fenicottero Blu"
@@ -174,3 +177,30 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(user):
             for control in user.window.findChildren(kind):
                 if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus:
                     assert control.accessibleName() or control.text(), (key, control)
+
+
+def test_three_reviews_earn_no_rank(user):
+    rows = user.open("hotel").table.rows
+    assert [row["reviews"] for row in rows if row["rank"] is None] == [3]
+    page = user.open_place(rows[-1]["name"])
+    assert "too few recent reviews" in page.rank.remark.text()
+
+
+def test_a_merge_waits_for_a_yes(user):
+    page = user.open_place("Hotel Fenicottero Blu")
+    user.pick(page.more, "Merge")
+    first = user.dialog.table.rows[0]
+    assert (first["kind"], first["city"]) == ("hotel", "Cagliari")
+    user.click_cell(user.dialog.table, "name", name=first["name"])
+    assert user.dialog.windowTitle() == "Merge them?"
+    assert not user.desk.state.jobs
+
+
+def test_a_mistyped_year_is_not_the_latest(start_app, workspace, store, no_analysis):
+    place = Place(source="own", place_name="Luna")
+    years = (2023, 2024, 2024, 2924)
+    days = (date(year, 5, day) for day, year in enumerate(years, 1))
+    store(Observation(place, Review(text=f"On {day}", review_date=day)) for day in days)
+    summary = start_app(workspace.folder).page.view.summary
+    assert summary.undated == 1
+    assert "3 May 2024 with" in summary.comparison.long

@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from etl.rankings import load_ranking
 from gui import theme
@@ -65,3 +67,23 @@ def test_a_topic_has_quotes_and_a_trend_and_can_be_renamed(user):
     user.click(user.dialog.confirm)
     user.wait(lambda: page.topic.title.text() == "Warm <i>welcome</i>")
     assert page.table.current["label"] == "Warm <i>welcome</i>"
+
+
+def test_a_count_opens_as_many_reviews_whatever_the_hidden_filters(user):
+    user.choose(user.desk.filters.source, "Tripadvisor")
+    user.choose(user.desk.filters.dates, "2025")
+    user.click_cell(user.open("ranking").table, "reviews", name="Hotel Fenicottero Blu")
+    assert user.page.subtitle.text() == "380 reviews"
+    user.click(user.page.chips["source"])
+    assert user.page.subtitle.text() == "0 reviews"
+
+
+def test_the_list_is_exported(user, tmp_path):
+    page = user.open("ranking")
+    user.will_choose(path := tmp_path / "ranking.csv")
+    [opener] = page.views.currentWidget().findChildren(QPushButton)
+    user.pick(opener, "Save as a table")
+    user.wait_for_file(path)
+    saved = pd.read_csv(path)
+    assert saved["Name"].tolist() == [row["name"] for row in page.table.rows]
+    assert "too few to say" in saved["Likely rank"].tolist()

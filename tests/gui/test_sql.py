@@ -60,3 +60,6 @@ def test_completion_and_saved_queries(user, qtbot):
     page.editor.clear()
     user.click_cell(page.saved, "name", name="Mine")
     assert page.editor.toPlainText() == "from review_sentiment"
+    user.click(page.save)
+    user.click(user.dialog.confirm)
+    assert user.dialog.windowTitle() == "Replace Mine?"

@@ -31,6 +31,7 @@ class WordsTab(QWidget):
         super().__init__()
         self._state = state
         self._shown: tuple[str, str, Row] | None = None
+        self._drafts: dict[tuple[str, str, str], str] = {}
         self.kind, self.language = Choice("Kind of place"), Choice("Language")
         for choice in (self.kind, self.language):
             choice.chosen.connect(state.outdated)
@@ -81,11 +82,14 @@ class WordsTab(QWidget):
             self.aspects.select(listed[0]["aspect"])
 
     def _edit(self, aspect: Row) -> None:
-        # A live update must not throw away what the user is typing.
+        # Neither a live update nor a look at another list may throw away what the user typed.
         if self._shown != (shown := (self.kind.value, self.language.value, aspect)):
+            if self._shown and self.save.isEnabled():
+                self._drafts[*self._shown[:2], self._shown[2]["aspect"]] = self.words.toPlainText()
             self._shown = shown
+            draft = self._drafts.pop((*shown[:2], aspect["aspect"]), ", ".join(aspect["words"]))
             self._card.title.setText(f"Words for {aspect['name']}")
-            self.words.setPlainText(", ".join(aspect["words"]))
+            self.words.setPlainText(draft)
             self.status.clear()
 
     def _changes(self) -> tuple[list[str], list[str]]:
