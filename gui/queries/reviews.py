@@ -8,7 +8,7 @@ from gui.queries.scope import Row, Selection, narrow, quoted, rows
 from gui.queries.search import FIELDS, holds, patterns
 
 _TELLING_WORDS, _TELLING_WEIGHT = 24, 0.3
-_QUOTES, _CLEAR_OPINION = 6, 3
+_QUOTES, _CLEAR_OPINION, _NEWEST_TO_QUOTE_FROM = 6, 3, 200
 UNANSWERED, UNHAPPY = "Without a reply", "Unhappy, unanswered"
 ONLY = {
     UNANSWERED: "not answered",
@@ -113,7 +113,17 @@ def aspect_quotes(connection: Connection) -> list[Row]:
     return rows(
         connection,
         f"""
-        with said as (
+        with newest as materialized (
+            select
+                aspect, opinions.polarity,
+                unnest(arg_max(
+                    key, (coalesce(review_date, '0001-01-01'), key), {_NEWEST_TO_QUOTE_FROM}
+                )) as key
+            from opinions join seen using (key)
+            where opinions.polarity != 'neutral'
+            group by aspect, opinions.polarity
+        ),
+        said as (
             select
                 aspect, mentions.polarity, quote, max(review_date) as day,
                 arg_max(review_id, (review_date, review_id)) as review,
@@ -123,10 +133,9 @@ def aspect_quotes(connection: Connection) -> list[Row]:
                 length(quote) between 20 and 160 as whole,
                 max(abs(score)) as strength
             from aspect_mentions as mentions
-            join seen using (review_id)
-            semi join opinions on opinions.key = seen.key
-                and opinions.aspect = mentions.aspect and opinions.polarity = mentions.polarity
-            where mentions.polarity != 'neutral'
+            join (from seen semi join newest using (key)) as seen using (review_id)
+            semi join newest on newest.key = seen.key
+                and newest.aspect = mentions.aspect and newest.polarity = mentions.polarity
             group by aspect, mentions.polarity, quote
         ),
         ranked as (

@@ -1,9 +1,9 @@
 """Writing a report to a file, for the app and the command line alike."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from db.errors import GuestlensError
+from db.files import written_whole
 from db.progress import Progress, silent
 from db.workspace import Workspace
 from gui.queries.extract import Extract
@@ -40,13 +40,10 @@ def write_report(
         from gui.reports.workbook import as_workbook
 
         content = as_workbook(report)
-    unfinished = path.with_name(f"{path.name}.part")
     try:
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
+        with written_whole(path) as unfinished:
+            unfinished.write_bytes(content)
     except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
         raise GuestlensError(
             f"Cannot write {path} ({error.strerror}). "
             "Check the folder, and close the file if it is open."
