@@ -40,7 +40,7 @@ _STYLE = """
     th {{ color: {muted}; font-weight: normal; }}
     .figure {{ font-size: 22px; font-weight: 600; }}
     .muted {{ color: {muted}; }}
-    .ruled {{ border-bottom: 1px solid {line}; }}
+    .ruled {{ border-bottom: 1px solid {line}; padding-left: 6px; padding-right: 6px; }}
 """
 _METHOD = (
     "Positive is the share of positive opinions among those that are positive or negative, judged "
@@ -167,9 +167,9 @@ def _extremes(report: Report, strong: list[Row], weak: list[Row]) -> str:
 def _table(section: Section) -> str:
     def cell(tag: str, index: int, text: str, colour: str = "") -> str:
         side = "right" if index and section.columns[index].width else "left"
-        looks = f"color: {colour};" * bool(colour) + "padding-left: 12px;" * bool(index)
-        style = f' style="{looks}"'
-        return f'<{tag} class="ruled" align="{side}"{style}>{as_html(text)}</{tag}>'
+        # Qt drops the rule of a cell that has a style of its own.
+        words = f'<font color="{colour}">{as_html(text)}</font>' if colour else as_html(text)
+        return f'<{tag} class="ruled" align="{side}">{words}</{tag}>'
 
     head = "".join(cell("th", n, column.title) for n, column in enumerate(section.columns))
     lines = [
