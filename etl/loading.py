@@ -11,6 +11,9 @@ from db.workspace import Connection, Workspace
 from etl.models import model
 from etl.warehouse import refresh_core
 
+JOINS_SOURCES = ".joined"
+"""Ends the id of a run in which a name means one place, whatever each review's source."""
+
 _ROWS_PER_TRANSACTION = 200_000
 _NOT_OBSERVED = ("position", "run_id")
 
@@ -66,6 +69,18 @@ def run_counts(workspace: Workspace, run_id: str) -> RunCounts:
     return RunCounts(new=new, known=rows - new, rejected=rejected)
 
 
+def count_places(workspace: Workspace, run_id: str) -> int:
+    """How many places a loaded run brought. Merged ones count once."""
+    with workspace.read() as connection:
+        [(places,)] = connection.execute(
+            "select count(distinct coalesce(merges.place_id, places.place_id)) from raw.places"
+            " semi join (from raw.sightings where run_id = ? and observed = 'places')"
+            " using (position) left join own.merges on places.place_id = merges.listing_id",
+            [run_id],
+        ).fetchall()
+    return int(places)
+
+
 def _store(connection: Connection, batches: list[Batch]) -> None:
     loaded = {row[0] for row in connection.execute("select batch_id from raw.batches").fetchall()}
     fresh = [batch for batch in batches if batch.batch_id not in loaded and len(batch.rows)]
@@ -80,6 +95,10 @@ def _store(connection: Connection, batches: list[Batch]) -> None:
     new_reviews = _add_observations(
         connection, "reviews", "review_id", ", (select revision + 1 from meta.state) as revision"
     )
+    if new_places:
+        connection.execute(
+            f"insert into own.merges by name {model('raw/namesakes')}", {"mark": JOINS_SOURCES}
+        )
     if new_places or new_reviews:
         refresh_core(connection)
     for name in ("batches", "rejected_rows"):

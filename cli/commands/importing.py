@@ -29,7 +29,7 @@ def import_(
     ] = None,
     dates: Annotated[
         str | None,
-        typer.Option(metavar="ORDER", help="day-first or month-first, where a file is ambiguous."),
+        typer.Option(metavar="ORDER", help="day-first, month-first or year-first, if in doubt."),
     ] = None,
     scale: Annotated[
         int | None, typer.Option(metavar="N", help="The best possible rating, such as 5 or 10.")

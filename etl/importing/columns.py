@@ -7,7 +7,17 @@ from db.batches import PLACE_SCHEMA, REVIEW_SCHEMA
 from db.errors import GuestlensError
 from etl.importing.names import Pattern, patterns, read_name, snake_case
 from etl.importing.options import IGNORE
-from etl.importing.prose import LONGEST_TITLE, is_heading, is_wordy, is_writing, repeats
+from etl.importing.places import WHEREABOUTS, is_the_places
+from etl.importing.prose import (
+    LONGEST_TITLE,
+    USUAL_TITLE,
+    addresses_guests,
+    is_heading,
+    is_named_text,
+    is_wordy,
+    is_writing,
+    repeats,
+)
 from etl.importing.samples import (
     BODY,
     VALUE_TESTS,
@@ -21,6 +31,7 @@ from etl.importing.samples import (
     is_small_number,
     is_spelled_date,
     is_spelled_rating,
+    numbers_rows,
 )
 from etl.importing.tables import Table
 
@@ -58,6 +69,8 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
         choice.category_scores()
     choice.by_values()
     if not is_review_table(table):
+        if not corrected & {"text", "reply"}:
+            choice.reconsider_reply()
         for field, reconsider in (
             ("text", choice.reconsider_text),
             ("title", choice.reconsider_title),
@@ -66,6 +79,9 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
         ):
             if field not in corrected:
                 reconsider()
+        for field in WHEREABOUTS:
+            if field not in corrected and is_the_places(field, choice.taken) is False:
+                del choice.taken[field]
     return choice.taken
 
 
@@ -166,9 +182,27 @@ class _Choice:
             ]
             self.take(field, found[0] if len(found) == 1 else None)
 
+    def reconsider_reply(self) -> None:
+        """A survey's "Response" is the guest's, and a "Hotel comment" may be the owner's."""
+        reply, text = self.taken.get("reply"), self.taken.get("text")
+        if text and not reply and text.name.means("place") and addresses_guests(text):
+            self.taken["reply"] = self.taken.pop("text")
+        elif self.taken.keys() & set(BODY):
+            comments = (c for c in self.free if c.name.means("text") and addresses_guests(c))
+            self.take("reply", next(comments, None))
+        elif reply and reply.values and not addresses_guests(reply):
+            words = reply.name.words
+            if all("answer" in word or word & {"text", "none"} for word in words):
+                self.taken["text"] = self.taken.pop("reply")
+
     def reconsider_text(self) -> None:
-        """Beside liked and disliked halves, a text may be the two again, the title, or a memo."""
+        """A short "Review" is the title of a longer comment. Beside liked and disliked halves, a
+        text may be the two again, the title, or a memo.
+        """
         text, halves = self.taken.get("text"), [self.taken.get(half) for half in BODY[1:]]
+        if text and not any(halves):
+            titles = (c for c in self.free if _is_short_review(c) and is_heading(c, text))
+            self.take("title", next(titles, None))
         if text and any(half and half.values for half in halves):
             is_bare = not (text.name.means("text") or text.name.unknown or "title" in self.taken)
             is_plainly_text = text.name.means("review") or text.header.lower() == "text"
@@ -212,7 +246,7 @@ class _Choice:
             self.taken["author_helpful_votes"] = self.taken.pop("helpful_votes")
 
     def reconsider_ids(self) -> None:
-        """An id that different reviews share would make them one."""
+        """An id that different reviews share, even across files, would make them one."""
         for field in ("review_id", "place_id"):
             # A spreadsheet rounds a long id to 8.16E+08.
             column = self.taken.get(field)
@@ -221,7 +255,8 @@ class _Choice:
         if column := self.taken.get("review_id"):
             keys = ("review_id", "place_id", "place_name")
             ids, reviews = self._count_distinct(keys), self._count_distinct((*keys, *_CONTENT))
-            if 0 < 2 * ids <= reviews and (reviews > 4 or not column.name.means("review")):
+            is_shared = 0 < 2 * ids <= reviews and (reviews > 4 or not column.name.means("review"))
+            if is_shared or numbers_rows(column):
                 del self.taken["review_id"]
 
     def _count_distinct(self, fields: tuple[str, ...]) -> int:
@@ -235,9 +270,9 @@ class _Choice:
             return False
         if column.name.unknown and not _may_have_unknown_words(field, column):
             return False
-        if field == "review_id" and not column.name.means("review"):
-            # Row numbers start again in every file.
-            return not column.share(is_small_number)
+        if field == "review_id":
+            is_vouched = column.name.means("review") or not column.share(is_small_number)
+            return is_vouched and not numbers_rows(column)
         if field == "place_id" and column.share(is_small_number) == 1:
             return max(map(int, column.values)) > 9_999 or not self._names_places()
         return self._bears_out(pattern.sign, column)
@@ -269,11 +304,25 @@ class _Choice:
 
 def _doubts(field: str, rank: int, column: Column) -> tuple[float, ...]:
     """Sorts the columns that could be a field, the likeliest first."""
-    # Between "Review" and "Remarks", only length tells the guest's words from the owner's memo.
-    order = (min(rank, 1), -column.usual_length()) if field == "text" else (rank, 0)
+    order = _text_doubts(rank, column) if field == "text" else (rank,)
     # Of two that could be the rating, one that never varies is the place's.
     is_flat = field == "rating" and len(set(column.values)) == 1
     return not column.values, column.name.unknown, is_flat, *order, len(column.name.words)
+
+
+def _text_doubts(rank: int, column: Column) -> tuple[float, ...]:
+    """A "Review" comes before "Comments", which may be a memo, unless it is as short as a title."""
+    is_owners = addresses_guests(column) or (
+        column.name.means("place") and column.name.means("text")
+    )
+    is_review = column.name.means("author") or not column.name.means("text")
+    is_full_review = is_review and column.usual_length() >= USUAL_TITLE
+    return is_owners, min(rank, 1), not is_full_review, -column.usual_length()
+
+
+def _is_short_review(column: Column) -> bool:
+    is_review = is_named_text(column) and not (column.name.means("text") or column.name.unknown)
+    return is_review and column.share(is_prose) >= 0.5 and column.usual_length() < USUAL_TITLE
 
 
 def _may_have_unknown_words(field: str, column: Column) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -14,7 +15,8 @@ from etl.importing import cells, dates, texts
 from etl.importing.columns import FIELDS, PLACE_SCORE, SUB_RATING, is_review_table
 from etl.importing.names import fold
 from etl.importing.options import Options, Unsettled
-from etl.importing.ratings import SITE_SCALES, scale_in_header
+from etl.importing.places import filled_cities
+from etl.importing.ratings import SITE_SCALES, exceed, scale_in_header, starts_at_zero
 from etl.importing.samples import BODY, Column
 from etl.importing.tables import Table
 from etl.importing.values import (
@@ -28,6 +30,7 @@ from etl.importing.values import (
     is_day_first,
     ratings_and_scales,
     read_score,
+    settle_years,
 )
 
 UNSAID_KIND = "A new place is taken for a hotel. For a restaurant, add --kind."
@@ -104,9 +107,10 @@ class Conversion:
         columns = {
             field: date_values(self.taken[field].cells) for field in DATES if field in self.taken
         }
-        day_first = is_day_first(
-            self.table.name, list(columns.values()), self.options.dates, must=self.strict
-        )
+        evidence = self.table.name, list(columns.values()), self.options.dates
+        if settle_years(*evidence, must=self.strict):
+            self.notes.append("Dates have the year first.")
+        day_first = is_day_first(*evidence, must=self.strict)
         if day_first is not None:
             self.notes.append(f"Dates have the {'day' if day_first else 'month'} first.")
         for field, values in columns.items():
@@ -163,6 +167,8 @@ class Conversion:
             # One name cannot be meant for several places that have ids of their own.
             is_one = len(pc.unique(ids).drop_null()) == 1
             self._fill("place_name", place if is_one else pc.if_else(ids.is_null(), place, None))
+        if not self.verbatim and 0 < self.get("city").null_count < len(self.table):
+            self.fields["city"] = filled_cities(self.get("place_name"), self.get("city"))
         named = [
             self.taken[field].header for field in ("place_name", "place_id") if field in self.taken
         ]
@@ -176,7 +182,12 @@ class Conversion:
         if "rating" in self.taken:
             values = Values(self.taken["rating"].cells)
             stated = self.get("rating_scale")
-            rating, scale = ratings_and_scales(values, stated, self._sources(), self._decide_scale)
+            from_zero = starts_at_zero(self.taken["rating"].header)
+            rating, scale = ratings_and_scales(
+                values, stated, self._sources(), self._decide_scale, from_zero=from_zero
+            )
+            if from_zero and 0 in values.read(read_score):
+                self.notes.append("A rating of 0 is stored as 1, the lowest there is.")
             self._store("rating", values, rating)
             self.fields["rating_scale"] = scale
             if scales := sorted(pc.unique(scale).drop_null().to_pylist()):
@@ -194,10 +205,14 @@ class Conversion:
         sources = self.get("source")
         return sources.combine_chunks() if isinstance(sources, pa.ChunkedArray) else sources
 
-    def _decide_scale(self, source: str | None, suggested: int) -> int:
-        if said := self.options.scale or scale_in_header(self.taken["rating"].header):
-            return said
-        if suggested != 5:
+    def _decide_scale(self, source: str | None, suggested: int, counts: Counter[float]) -> int:
+        for said in (self.options.scale, scale_in_header(self.taken["rating"].header)):
+            # What the numbers show beats what was said, which may be meant for another file.
+            is_in_tens = said == 5 and (suggested == 50 or set(counts) == {10})
+            if said and (is_in_tens or not exceed(counts, said)):
+                return said
+        has_few_high = suggested == 10 and max(counts) > 5 and not exceed(counts, 5)
+        if suggested != 5 and not has_few_high:
             return (
                 50 if (suggested, source) == (10, "tripadvisor") and self._all_tens() else suggested
             )
@@ -208,13 +223,16 @@ class Conversion:
             return 10
         # Liked and disliked halves are Booking's, where few scores are as low as 5 out of 10.
         is_doubtful = self.taken.keys() & {"liked", "disliked"} and not self.verbatim
-        if self.strict and is_doubtful and len(self.table) < _ROWS_TO_TRUST_A_LOW_SCALE:
+        if self.strict and (
+            has_few_high or (is_doubtful and len(self.table) < _ROWS_TO_TRUST_A_LOW_SCALE)
+        ):
+            few = "Hardly any" if max(counts) > 5 else "No"
             raise Unsettled(
-                f"No rating in {self.table.name} is above 5, so they could be out of 5 or 10.",
+                f"{few} rating in {self.table.name} is above 5, so they could be out of 5 or 10.",
                 "Add --scale 5 or --scale 10.",
                 "scale",
             )
-        return 5
+        return suggested
 
     def _all_tens(self) -> bool:
         return self.taken["rating"].share(lambda value: read_score(value) == 10) == 1

@@ -18,6 +18,9 @@ _LANGUAGES = "en it fr de es el pt nl pl ru tr sv da nb fi cs ro hu uk bg ca id"
 _MONTHS = "january february march april may june july august september october november december"
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?)|月|월|$)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_SHORT = re.compile(r"(?<![\d:/.-])(\d\d)([-/.])(\d\d)\2(\d\d)(?![\d:])")
+# Excel shows a month as Mar-25.
+_SHORT_MONTH = re.compile(r"([^\W\d_]{3,})\.?-(\d\d)")
 _MONTH_AND_YEAR = re.compile(r"(?:^|[^\d/.-])(\d\d?)[-/.](\d{4})$")
 _DAY = r"(?<!\d)(\d\d?)(?:\.?(?:st|nd|rd|th|er|o|°|ησ?))?"
 _WORD = r"([^\W\d_]{3,})"
@@ -60,6 +63,31 @@ def order_evidence(texts: Iterable[str]) -> tuple[list[str], list[str], list[str
     return day_first, month_first, either
 
 
+def year_evidence(texts: Iterable[str]) -> tuple[bool | None, str]:
+    """Whether dates such as 25-03-14 start with the year, or None if that is open, and one of them.
+
+    No review is from the future, and a file's years lie closer together than its days.
+    """
+    found = [_SHORT.search(text) for text in texts if _YEAR_LAST.search(text)]
+    short = [each for each in found if each]
+    if not short or len(short) < len(found):
+        return False, ""
+    example, this_year = short[0][0], date.today().year % 100
+    firsts, lasts = ({int(each[part]) for each in short} for part in (1, 4))
+    if not 10 <= max(firsts) <= this_year or not all(_date(e[1], e[3], e[4]) for e in short):
+        return False, example
+    lead = (max(lasts) - min(lasts)) - (max(firsts) - min(firsts))
+    if lead < -2:
+        return False, example
+    is_sure = (lead >= 15 and len(lasts) > 3) or (lead >= 0 and max(lasts) > this_year + 1)
+    return is_sure or None, example
+
+
+def with_century(text: str) -> str:
+    """A date whose two-digit year comes first, as one that cannot be misread."""
+    return _SHORT.sub(r"20\1-\3-\4", text)
+
+
 def _read(text: str, day_first: bool | None) -> tuple[date | None, bool]:
     """The date, and whether only its month was given."""
     text = " ".join(fold(text[:200]).split())
@@ -77,6 +105,8 @@ def _read(text: str, day_first: bool | None) -> tuple[date | None, bool]:
         return _date(found[4], month, day), False
     if found := _MONTH_AND_YEAR.search(text):
         return _date(found[2], found[1], 1), True
+    if (found := _SHORT_MONTH.fullmatch(text)) and int(found[2]) <= date.today().year % 100:
+        return _date(found[2], _month(found[1]), 1), True
     for pattern, order in _SPELLED:
         for found in pattern.finditer(text):
             parts = dict(zip(order, found.groups(), strict=True))

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from dataclasses import replace
 from io import BytesIO
 
 import charset_normalizer
@@ -18,6 +19,7 @@ from etl.importing.nested import from_records, read_json
 from etl.importing.tables import Table, cell_text, from_rows, text_column, unique_headers
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
+_MARKUP = re.compile(r"(?i)\ufeff?\s*<(!doctype|\?xml|html|head|meta|style|body|table)\b")
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*((#|//|```).*\n\s*){0,20}(\{\s*["}]|\[\s*[\[{\]])')
 
 
@@ -38,6 +40,8 @@ def tables_in(document: Document) -> list[Table]:
             if table := read_large_and_regular(name, content, document.path):
                 return [table]
         text = _decode(content)
+        if _MARKUP.match(text):
+            raise ValueError("it is HTML or XML inside, which a spreadsheet program may open")
         utf8 = text.encode()
         if _JSON.match(utf8):
             return [read_json(name, utf8)]
@@ -48,7 +52,7 @@ def tables_in(document: Document) -> list[Table]:
 def _decode(content: bytes) -> str:
     readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
     if not readings:
-        raise ValueError("it is not text")
+        raise ValueError("its encoding is none of UTF-8, UTF-16, Windows-1252 and Windows-1253")
     # Reviews that a scraper garbled can make valid UTF-8 look the worse reading.
     best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
     # UTF-8 with a few foreign bytes passes for Windows-1252, with every accent garbled.
@@ -116,7 +120,8 @@ def _read_workbook(name: str, content: bytes) -> list[Table]:
         cells = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(False)
         rows = [list(map(cell_text, row)) if row.count("") < len(row) else [] for row in cells]
         label = name if len(book.sheet_names) == 1 else f"{name}/{sheet}"
-        tables.append(from_rows(label, rows, list(range(1, len(rows) + 1)), {}))
+        table = from_rows(label, rows, list(range(1, len(rows) + 1)), {})
+        tables.append(replace(table, sheet=sheet))
     return tables
 
 

@@ -10,7 +10,9 @@ from db.errors import GuestlensError
 from db.files import written_whole
 
 IGNORE = "ignore"
-DATE_ORDERS = ("day-first", "month-first")
+EACH_SHEET = "{sheet}"
+"""As the place, it stands for the name of each sheet of a workbook."""
+DATE_ORDERS = ("day-first", "month-first", "year-first")
 
 
 class Unsettled(GuestlensError):
@@ -27,6 +29,15 @@ class Unsettled(GuestlensError):
 def no_place(name: str) -> Unsettled:
     cause = f"{name} does not say which place its reviews are of."
     return Unsettled(cause, 'Add --place "NAME".', "place")
+
+
+def no_place_for_sheet(name: str) -> Unsettled:
+    return Unsettled(
+        f"{name} does not say which place its reviews are of, and each sheet may be another.",
+        f'Add --place "{EACH_SHEET}" to name the places after the sheets, or --place "NAME" if '
+        "all are of one.",
+        "place",
+    )
 
 
 @dataclass(frozen=True)

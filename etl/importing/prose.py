@@ -1,12 +1,19 @@
 """Columns of prose: which hold what guests wrote, where their names do not say."""
 
+import re
 from collections.abc import Mapping
 
-from etl.importing.names import patterns
+from etl.importing.names import fold, patterns
 from etl.importing.samples import BODY, Column, has_spaces
 from etl.importing.tables import Table
 
 LONGEST_TITLE = 80
+USUAL_TITLE = 30
+_TO_A_GUEST = re.compile(
+    r"(dear|gentil[ei]|cher|chere|liebe[r]?|sehr geehrter?|estimad[oa]|αγαπητ\w+) "
+    r"|(thank you|thanks|grazie|merci|vielen dank|gracias|ευχαριστουμε)\b.{0,30}"
+    r"\b(your|su[ao]?|tu[ao]?|votre|ihren?|σασ) "
+)
 _NOT_A_GUESTS_WORDS = ("reply", "other", "address", "name", "kind", "tags", "url", "date")
 
 
@@ -21,16 +28,27 @@ def rival_text(
     longest = max(column.usual_length() for column in body)
     # Beside a text that its name vouches for, prose is a reply or a memo, unless it is the review
     # and that text only its title.
-    is_vouched = "text" in taken and any(map(taken["text"].name.fits, patterns()["text"]))
+    is_vouched = "text" in taken and is_named_text(taken["text"])
     words = [taken[field] for field in (*BODY, "title") if field in taken]
     used = {column.header for column in taken.values()}
     for column in map(Column, table.headers, table.columns):
         if column.header in used or column.header.lower() in corrections or not is_writing(column):
             continue
-        is_fuller = longest < min(LONGEST_TITLE, column.usual_length() / 2) and all(column.head)
+        is_fuller = longest < min(LONGEST_TITLE, column.usual_length() / 2) and (
+            all(column.head) or (is_named_text(column) and not column.name.unknown)
+        )
         if (is_fuller or not is_vouched) and not repeats(column, words):
             return column.header
     return None
+
+
+def is_named_text(column: Column) -> bool:
+    return any(map(column.name.fits, patterns()["text"]))
+
+
+def addresses_guests(column: Column) -> bool:
+    """Whether most of its values open as an owner's reply does."""
+    return column.share(lambda value: _TO_A_GUEST.match(fold(value[:80]))) > 0.6
 
 
 def is_wordy(column: Column) -> bool:

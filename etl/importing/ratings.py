@@ -25,7 +25,10 @@ _WORDS = {
     for words in ("one,two,three,four,five", "terrible,poor,average,very good,excellent")
     for number, word in enumerate(words.split(","), 1)
 }
-_IN_HEADER = re.compile(r"(?:\b[01] ?(?:-|–|to|a) ?|/ ?|\b(?:of|su|sur|von|sobre) )(5|10|20|100)\b")
+_IN_HEADER = re.compile(
+    r"(?:\b([01]) ?(?:-|–|to|a|bis|εωσ) ?|/ ?|\b(?:of|su|sur|von|sobre|απο|στα|max) )"
+    r"([3-9]|1[0-2]|20|100)\b(?!/)"
+)
 
 
 class Rating(NamedTuple):
@@ -57,8 +60,23 @@ def read_rating(text: str) -> Rating | None:
 
 
 def scale_in_header(header: str) -> int | None:
-    found = _IN_HEADER.search(header.lower().replace("_", " "))
-    return int(found[1]) if found else None
+    found = _IN_HEADER.search(fold(header).replace("_", " "))
+    return int(found[2]) if found else None
+
+
+def starts_at_zero(header: str) -> bool:
+    found = _IN_HEADER.search(fold(header).replace("_", " "))
+    return bool(found and found[1] == "0")
+
+
+def exceed(counts: Mapping[float, int], scale: int) -> bool:
+    """Whether more numbers are above the scale than slips could explain."""
+    return 4 * sum(n for value, n in counts.items() if value > scale) > sum(counts.values())
+
+
+def are_shares(counts: Mapping[float, int]) -> bool:
+    """A spreadsheet stores 80% as 0.8."""
+    return min(counts) >= 0 and max(counts) <= 1 and any(value % 1 for value in counts)
 
 
 def scale_of_values(counts: Mapping[float, int]) -> int:
@@ -75,7 +93,8 @@ def scale_of_values(counts: Mapping[float, int]) -> int:
         if 10 * tens >= 9 * total:
             return 50
         return 100 if 10 * (shares[50] + shares[100]) > total else 20
-    return 10 if 20 * shares[10] > total else 5
+    is_one_slip = shares[10] == 1 and total >= 10
+    return 10 if 20 * shares[10] > total and not is_one_slip else 5
 
 
 def _number(text: str) -> float:

@@ -14,14 +14,25 @@ import pyarrow.compute as pc
 from db.batches import BATCH_SCHEMA
 from db.errors import GuestlensError
 from db.workspace import Workspace
-from etl.importing.cells import read_kind
+from etl.importing.cells import known_kind, read_kind
 from etl.importing.columns import corrections_by_header, is_review_table, recognise
 from etl.importing.conversion import UNSAID_KIND, Conversion
 from etl.importing.files import PAGE_SUFFIXES, Document, documents_in, files_in, reporting_faults
 from etl.importing.formats import tables_in
 from etl.importing.gathering import gather
 from etl.importing.names import count_known
-from etl.importing.options import IGNORE, Options, Unsettled, no_place, overlay, recall, shape_of
+from etl.importing.options import (
+    EACH_SHEET,
+    IGNORE,
+    Options,
+    Unsettled,
+    no_place,
+    no_place_for_sheet,
+    overlay,
+    recall,
+    shape_of,
+)
+from etl.importing.places import check_cities, names_a_place
 from etl.importing.prose import rival_text
 from etl.importing.rejection import as_batch
 from etl.importing.samples import BODY, Column
@@ -55,6 +66,8 @@ class Reading:
     """The same whenever this table of these very bytes is read, however it is understood."""
     empty_rows: list[int] = field(default_factory=list)
     """For each row without any filled cell, which `rows` lacks, how many of `rows` precede it."""
+    joins_sources: bool = False
+    """Whether a name means one place, whichever source each of its reviews is from."""
 
 
 def read_reviews(
@@ -84,7 +97,7 @@ def read_file(
             readings = [page]
         else:
             tables = [gather(table) for table in tables_in(document) if len(table)]
-            readings = [_read_table(table, options, remembered, need_place) for table in tables]
+            readings = _read_tables(tables, options, remembered, need_place)
         digest = f"{zlib.crc32(document.content):08x}{len(document.content):x}"
         # A workbook's other sheets, such as its notes or totals, hold no reviews.
         skipped = [each.name for each in readings if not _has_words(each)]
@@ -158,7 +171,32 @@ def _has_words(reading: Reading) -> bool:
     return bool(fields & set(BODY)) or fields >= {"rating", "review_date"}
 
 
+def _read_tables(
+    tables: list[Table], said: Options, remembered: Path | None, need_place: bool
+) -> list[Reading]:
+    """Several sheets that name no place are each a place if their own names say so."""
+    readings = [_read_table(table, said, remembered, need_place) for table in tables]
+    placeless = [
+        index
+        for index, each in enumerate(readings)
+        if each.question and each.question.option == "place" and _has_words(each)
+    ]
+    if len(placeless) < 2:
+        return readings
+    are_places = all(names_a_place(tables[index].sheet) for index in placeless)
+    for index in placeless:
+        table = tables[index]
+        readings[index] = (
+            _read_table(table, replace(said, place=EACH_SHEET), remembered, need_place)
+            if are_places
+            else replace(readings[index], question=no_place_for_sheet(table.name))
+        )
+    return readings
+
+
 def _read_table(table: Table, said: Options, remembered: Path | None, need_place: bool) -> Reading:
+    if said.place == EACH_SHEET:
+        said = replace(said, place=table.sheet, kind=said.kind or known_kind(table.sheet))
     said = replace(said, columns=corrections_by_header(table, said.columns))
     # Without headers, only the values can tell one shape from another.
     shape = shape_of(table.headers + ([] if table.has_header else list(recognise(table, {}))))
@@ -192,6 +230,8 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
                 f"reply or {IGNORE}.",
                 "columns",
             )
+        if is_foreign:
+            check_cities(table.name, taken, options.columns)
         conversion = Conversion(table, taken, options, strict=need_place)
         conversion.run()
         rows, notes = as_batch(conversion, need_place)
@@ -201,4 +241,7 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
         notes.append("Your earlier corrections for files of this shape were applied.")
     if not table.has_header:
         notes.append("There is no header row, so the columns were told by their values.")
-    return replace(reading, rows=rows, notes=notes, empty_rows=table.empty_rows)
+    joins = is_foreign and ("source" in taken or bool(said.place and "place_name" not in taken))
+    return replace(
+        reading, rows=rows, notes=notes, empty_rows=table.empty_rows, joins_sources=joins
+    )

@@ -15,7 +15,7 @@ from db.workspace import Workspace
 from etl.importing.files import files_in
 from etl.importing.options import IGNORE, Options, remember
 from etl.importing.reading import Reading, check_corrections, read_file
-from etl.loading import RunCounts, load_inbox, run_counts
+from etl.loading import JOINS_SOURCES, RunCounts, count_places, load_inbox, run_counts
 from etl.reimports import import_id, take_back_misread
 from etl.warehouse import prepare
 
@@ -62,7 +62,7 @@ def import_files(
     """
     options = options or Options()
     files = files_in(paths)
-    dropped, failures, batch = [], list[GuestlensError](), None
+    dropped, tables, failures, batch = [], set(), list[GuestlensError](), None
     with ThreadPoolExecutor(1) as pool:
         is_prepared = pool.submit(_prepare_unless_busy, workspace)
         for reading in _readings(workspace, files, options, progress, failures):
@@ -71,6 +71,9 @@ def import_files(
             progress(f"Storing {len(reading.rows):,} rows of {reading.name}")
             batch = _drop(workspace, reading)
             dropped.append((reading.name, batch.run_id, _account(reading)))
+            # A saved page counts its own places.
+            if reading.columns:
+                tables.add(batch.run_id)
     if not is_prepared.result():
         prepare(workspace)
     load_inbox(workspace, progress, batch)
@@ -78,6 +81,10 @@ def import_files(
     # While the file is open, opening it again for each run costs nothing.
     with workspace.read():
         counts = {run_id: run_counts(workspace, run_id) for _, run_id, _ in dropped}
+        for _, run_id, account in dropped:
+            if run_id in tables:
+                places = count_places(workspace, run_id)
+                account.append(f"It has {places:,} {'place' if places == 1 else 'places'}.")
     for name, run_id, account in dropped:
         yield ImportedFile(name, run_id, counts[run_id], account, run_id in corrections)
     if failures:
@@ -125,7 +132,7 @@ def _drop(workspace: Workspace, reading: Reading) -> Batch:
         rows = pa.concat_tables([kept, rejected], promote_options="default")
     # From rows in many pieces, DuckDB writes partial row groups, and then writes them all again.
     rows = rows.combine_chunks()
-    run_id = import_id(reading.checksum)
+    run_id = import_id(reading.checksum) + (JOINS_SOURCES if reading.joins_sources else "")
     path = workspace.inbox.drop(rows, origin=reading.name, run_id=run_id, sync=False)
     with workspace.reporting_faults():
         remember(workspace.corrections, reading.shape, reading.corrections)

@@ -6,11 +6,12 @@ from functools import cached_property
 from statistics import median
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from db.batches import PROSE
 from etl.importing import cells
 from etl.importing.dates import read_date
-from etl.importing.names import read_name
+from etl.importing.names import fold, read_name
 from etl.importing.ratings import read_rating
 from etl.importing.texts import tidy
 
@@ -19,6 +20,12 @@ BODY = ("text", "liked", "disliked")
 _SAMPLE_ROWS = 2_000
 _SAMPLE_VALUES = 200
 _SAMPLE_LENGTH = 1_000
+_ROW_NUMBER = r"^\s*#?(?P<number>[0-9]{1,6})(?:\.0?)?\s*$"
+_LOWEST_ID = 10_000
+_HONORIFIC = re.compile(
+    r"(mrs?|ms|mx|miss|dr|prof|sir|madam|sig|sig\.?ra|signor[ae]?|dott|m|mme|mlle|monsieur|madame"
+    r"|herr|frau|sra?|srta|senora?|κ|κοσ|κα)\.?"
+)
 
 
 def _is_words(value: str) -> bool:
@@ -51,6 +58,7 @@ def _is_number(value: str) -> bool:
 
 VALUE_TESTS: dict[str, Callable[[str], bool]] = {
     **dict.fromkeys(PROSE, is_prose),
+    "title": lambda value: is_prose(value) and not _HONORIFIC.fullmatch(fold(value)),
     **dict.fromkeys(("place_name", "room_type", "trip_type", "author_country"), _is_words),
     **dict.fromkeys(("review_date", "reply_date", "stay_date", "checkout_date"), _is_date),
     **dict.fromkeys(("rating", "place_rating", "stars"), is_rating),
@@ -122,6 +130,15 @@ def is_bare_rating(value: str) -> bool:
     if rating is None or not (rating.scale or _is_number(value)):
         return False
     return bool(rating.scale) or 1 <= rating.value <= 10 or rating.value in (20, 30, 40, 50)
+
+
+def numbers_rows(column: Column) -> bool:
+    """Whether it counts the rows of a table, which may since have been sorted or filtered."""
+    if column.share(re.compile(_ROW_NUMBER).match) < 0.9:
+        return False
+    numbers = pc.struct_field(pc.extract_regex(column.cells, _ROW_NUMBER), 0).cast(pa.int32())
+    low, high = pc.min(numbers).as_py() or 0, pc.max(numbers).as_py() or 0
+    return low < _LOWEST_ID or 0 < high - low < 2 * len(numbers)
 
 
 def is_counter(column: Column) -> bool:

@@ -35,6 +35,7 @@ class Table:
     short_rows: list[int] = field(default_factory=list)
     empty_rows: list[int] = field(default_factory=list)
     is_csv: bool = False
+    sheet: str = ""
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

@@ -13,7 +13,7 @@ from db.batches import BATCH_SCHEMA
 from etl.importing import cells, dates, texts
 from etl.importing.limits import LONGEST_VALUE
 from etl.importing.options import Unsettled
-from etl.importing.ratings import Rating, read_rating, scale_of_values
+from etl.importing.ratings import Rating, are_shares, read_rating, scale_of_values
 
 DATES = ("review_date", "reply_date", "stay_date", "checkout_date")
 _MANY_VALUES = 10_000
@@ -93,6 +93,24 @@ def date_values(column: pa.ChunkedArray) -> Values:
     return Values(column)
 
 
+def settle_years(name: str, columns: list[Values], said: str | None, *, must: bool) -> bool:
+    """Write out the years in `columns` if their dates, like 25-03-14, have the year first."""
+    spelled = [text for values in columns for text in values.read(str) if text]
+    year_first, example = dates.year_evidence(spelled)
+    if year_first is None:
+        if must and not said and "-" in example:
+            raise Unsettled(
+                f'{name} does not show whether dates such as "{example}" start with the year.',
+                "Add --dates year-first, --dates day-first or --dates month-first.",
+                "dates",
+            )
+        year_first = said == "year-first"
+    if year_first:
+        for values in columns:
+            values.distinct = values.read(dates.with_century)
+    return year_first
+
+
 def is_day_first(name: str, columns: list[Values], said: str | None, *, must: bool) -> bool | None:
     """The order of day and month throughout a file. None if nothing depends on it.
 
@@ -102,7 +120,7 @@ def is_day_first(name: str, columns: list[Values], said: str | None, *, must: bo
     day_first, month_first, either = dates.order_evidence(spelled)
     if len(day_first) > 9 * len(month_first) or len(month_first) > 9 * len(day_first):
         return len(day_first) > len(month_first)
-    if said:
+    if said in ("day-first", "month-first"):
         return said == "day-first"
     if not either or not must:
         return None
@@ -122,12 +140,18 @@ def is_day_first(name: str, columns: list[Values], said: str | None, *, must: bo
 
 
 def ratings_and_scales(
-    values: Values, stated: pa.Array, groups: pa.Array, decide: Callable[[Any, int], int]
+    values: Values,
+    stated: pa.Array,
+    groups: pa.Array,
+    decide: Callable[[Any, int, Counter[float]], int],
+    *,
+    from_zero: bool,
 ) -> tuple[pa.Array, pa.Array]:
     """Each row's rating and scale. A rating that is not on its scale is left empty.
 
     A row's scale is the one `stated` for it or spelled in its cell. For the other rows of a group,
-    such as a source, `decide` is given the group and the scale that their numbers suggest.
+    such as a source, `decide` is given the group, the scale that their numbers suggest, and those.
+    No stored rating is 0, so on a scale that runs `from_zero`, as percentages do, 0 becomes 1.
     """
     read: list[Rating | None] = values.read(read_rating)
     rating = values.spread([r and r.value for r in read], pa.float64())
@@ -141,15 +165,21 @@ def ratings_and_scales(
         else:
             bare.setdefault(row["group"], Counter())[row["rating"]] += row["count_all"]
     for group, counts in bare.items():
+        these = pc.and_(scale.is_null(), pc.is_in(groups, pa.array([group], groups.type)))
+        if are_shares(counts):
+            rating = pc.if_else(these, pc.round(pc.multiply(rating, 100), 6), rating)
+            scale, from_zero = pc.if_else(these, pa.scalar(100, pa.int32()), scale), True
+            continue
         suggested = scale_of_values(counts)
         fitting = [top for top in spelled.get(group, ()) if top >= suggested]
-        chosen = decide(group, min(fitting, default=suggested))
-        these = pc.and_(scale.is_null(), pc.is_in(groups, pa.array([group], groups.type)))
+        chosen = decide(group, min(fitting, default=suggested), counts)
         if chosen == 5 and min(counts) >= 10:
             suggested = 50
         if suggested == 50 and chosen in (5, 50):
             rating, chosen = pc.if_else(these, pc.divide(rating, 10), rating), 5
         scale = pc.if_else(these, pa.scalar(chosen, pa.int32()), scale)
+    if from_zero:
+        rating = pc.if_else(pc.equal(rating, 0), 1.0, rating)
     fits = pc.and_(pc.greater(rating, 0), pc.less_equal(rating, scale))
     rating = pc.if_else(fits, rating, None)
     return rating, pc.if_else(rating.is_valid(), scale, stated)

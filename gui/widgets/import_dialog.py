@@ -35,6 +35,7 @@ _ADVICE = {
     "scale": "Choose the rating scale above.",
     "columns": "Say below what the columns hold.",
 }
+_FOR_SHEETS = "Type {sheet} above to name the places after the sheets, or one name for all."
 _NARROW = {
     "reason": Column("reason", _NAMES["reason"], write=partial(without_commands, advice=False)),
     "review_date": Column("review_date", _NAMES["review_date"], 100, day),
@@ -69,9 +70,13 @@ class ImportDialog(Dialog):
         self.kind = Choice(
             "Kind", "Kind: automatic", (("hotel", "Hotel"), ("restaurant", "Restaurant"))
         )
-        orders = (("day-first", "Day before month"), ("month-first", "Month before day"))
+        orders = (
+            ("day-first", "Day before month"),
+            ("month-first", "Month before day"),
+            ("year-first", "Year first"),
+        )
         self.dates = Choice("Order of dates", "Dates: automatic", orders)
-        scales = [(best, f"Ratings out of {best}") for best in (5, 10, 50, 100)]
+        scales = [(best, f"Ratings out of {best}") for best in (4, 5, 6, 7, 10, 20, 50, 100)]
         self.scale = Choice("Rating scale", "Scale: automatic", scales)
         self._typing = QTimer(self, singleShot=True, interval=500)
         self._typing.timeout.connect(self._ask)
@@ -156,7 +161,8 @@ class ImportDialog(Dialog):
         self.confirm.setEnabled(len(self._files) > 1)
 
     def _present(self, preview: Preview) -> None:
-        self.question.say(preview.question and f"{preview.question} {_ADVICE[preview.option]}")
+        advice = _FOR_SHEETS if "each sheet" in preview.question else _ADVICE.get(preview.option)
+        self.question.say(preview.question and f"{preview.question} {advice}")
         self.confirm.setEnabled(not preview.question or len(self._files) > 1)
         if preview.option == "place":
             self.place.setFocus()

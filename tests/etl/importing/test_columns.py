@@ -276,3 +276,107 @@ def test_a_review_whose_cells_read_as_names_is_no_header(read, header):
     lines = [f"{title},5 of 5 bubbles,2 contributions,{GARDEN}" for title in ("Good", "Ok", "Bad")]
     rows = read(header + "\n".join(lines))
     assert [(row["rating"], row["text"]) for row in rows] == [(5, GARDEN)] * 3
+
+
+def column_of(header, values):
+    return f"{header},text\n" + "".join(f"{value},Stay {n}\n" for n, value in enumerate(values))
+
+
+@pytest.mark.parametrize("header", ["Review ID", "review_id"])
+@pytest.mark.parametrize(
+    ("ids", "are_kept"),
+    [
+        ([1, 2, 3], False),
+        ([907, 12, 345], False),
+        (["1.0", "2.0"], False),
+        (range(30_000, 30_009), False),
+        ([48_213, 951_990], True),
+        ([816_000_001, 816_000_002], True),
+    ],
+)
+def test_row_numbers_are_no_ids_under_any_header(read, header, ids, are_kept):
+    assert ("review_id" in read(column_of(header, ids))[0]) == are_kept
+
+
+def test_small_ids_stay_in_the_review_table_and_when_asked_for(read):
+    assert read("review_id,text,rating_scale\n1,Good,5")[0]["review_id"] == "1"
+    assert read("No,text\n1,Good", columns={"No": "review_id"})[0]["review_id"] == "1"
+
+
+THANKS = "Dear guest thank you for taking the time to write and we hope to see you again soon"
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "expected"),
+    [
+        ("Review,Hotel comment", f"{LIFT},{THANKS}", (None, LIFT, THANKS)),
+        ("Review,Hotel comment", f"{LIFT},{GARDEN}", (None, LIFT, None)),
+        ("Review,Comments", f"{LIFT},{GARDEN}", (None, LIFT, None)),
+        ("Review,Comments", f"A fine week,{GARDEN}", ("A fine week", GARDEN, None)),
+        ("Review,Comments", f"A fine week,{THANKS}", (None, "A fine week", THANKS)),
+        ("Hotel comment", LIFT, (None, LIFT, None)),
+        ("Hotel comment", THANKS, (None, None, THANKS)),
+        ("Response", LIFT, (None, LIFT, None)),
+        ("Guest response", LIFT, (None, LIFT, None)),
+        ("Response", THANKS, (None, None, THANKS)),
+        ("Owner response", LIFT, (None, None, LIFT)),
+        ("Title,Comment", f"Mrs.,{LIFT}", (None, LIFT, None)),
+    ],
+)
+def test_the_guests_words_are_told_from_the_owners(read, headers, cells, expected):
+    [row] = read(f"Rating,{headers}\n4,{cells}")
+    assert (row.get("title"), row.get("text"), row.get("reply")) == expected
+
+
+def test_a_review_that_may_be_a_long_title_is_asked_about(read):
+    with pytest.raises(Unsettled, match="Comments=FIELD"):
+        read(f"Review,Comments\n{LIFT},{GARDEN} {GARDEN}\n{LIFT},")
+
+
+@pytest.mark.parametrize(
+    ("header", "given", "stored", "scale"),
+    [
+        ("Rating out of 6", [6, 1], [6, 1], 6),
+        ("Rating (1-7)", [7, 1], [7, 1], 7),
+        ("Rating (1-4)", [4, 1], [4, 1], 4),
+        ("Rating (0-10)", [4, 0], [4, 1], 10),
+        ("Rating", [4, 0], [4, None], 5),
+        ("Rating", [4] * 11 + [6], [4] * 11 + [None], 5),
+        ("Score", [0.8, 1, 0.29], [80, 100, 29], 100),
+        ("Score", [1, 1], [1, 1], 5),
+    ],
+)
+def test_the_scale_of_a_column(read, header, given, stored, scale):
+    rows = read(column_of(header, given))
+    assert ([row.get("rating") for row in rows], rows[0]["rating_scale"]) == (stored, scale)
+
+
+@pytest.mark.parametrize("scale", [5, 10])
+def test_a_few_ratings_above_five_are_asked_about(read, scale):
+    content = column_of("Rating", [4] * 10 + [6, 7])
+    with pytest.raises(Unsettled, match="--scale"):
+        read(content)
+    assert read(content, scale=scale)[0]["rating_scale"] == scale
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "day"),
+    [
+        ("createTime", ["2025-03-14T10:00:00Z"], 14),
+        ("Create time", ["2025-03-14"], 14),
+        ("Date", ["25-03-14", "25-04-02", "25-05-23", "24-06-07"], 14),
+        ("Date", ["14-03-25", "02-04-25", "23-05-25"], 14),
+        ("Date", ["14/03/25"], 14),
+        ("Date", ["Mar-25"], 1),
+    ],
+)
+def test_dates_that_a_file_settles(read, header, values, day):
+    assert read(column_of(header, values))[0]["review_date"] == date(2025, 3, day)
+
+
+def test_a_year_that_may_come_first_is_asked_about(read):
+    content = column_of("Date", ["25-03-14", "25-04-15"])
+    with pytest.raises(Unsettled, match="year-first"):
+        read(content)
+    assert read(content, dates="year-first")[0]["review_date"] == date(2025, 3, 14)
+    assert read(content, dates="day-first")[0]["review_date"] == date(2014, 3, 25)

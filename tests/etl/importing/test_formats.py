@@ -273,3 +273,15 @@ def test_a_typed_review_table_loses_its_total(read):
 def test_an_endless_entity_is_plain_text(read):
     text = f"A fine &#{'9' * 4400}; stay"
     assert read(f"text,rating\n{text},5")[0]["text"] == text
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("<html><table><tr><th>Review<tr><td>Good</table></html>", "a.xls", "HTML"),
+        ("Note;Commentaire\n5;Très bon séjour".encode("mac_roman"), "a.csv", "encoding"),
+    ],
+)
+def test_a_refusal_names_the_real_cause(read, content, name, cause):
+    with pytest.raises(GuestlensError, match=cause):
+        read(content, name)

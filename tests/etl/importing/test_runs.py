@@ -135,3 +135,16 @@ def test_a_correction_takes_nothing_from_other_files(run, query):
         ("Luna", 2),
         ("Sole", 1),
     ]
+
+
+def test_files_that_number_their_rows_do_not_replace_each_other(run, query):
+    run("Review ID,Review\n1,Good\n2,Bad", "jan.csv")
+    run("Review ID,Review\n1,Fine\n2,Poor", "feb.csv")
+    assert query("select count(*) from reviews") == [(4,)]
+
+
+def test_a_remembered_scale_gives_way_to_a_files_values(run, query):
+    run("Rating,Review\n4,a", "a.csv", scale=5)
+    run("Rating,Review\n9,b\n4,c\n10,d", "b.csv")
+    stored = query("select rating, rating_scale from reviews order by text")
+    assert stored == [(4, 5), (9, 10), (4, 10), (10, 10)]
