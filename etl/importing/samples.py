@@ -134,7 +134,7 @@ def is_bare_rating(value: str) -> bool:
 
 def numbers_rows(column: Column) -> bool:
     """Whether it counts the rows of a table, which may since have been sorted or filtered."""
-    if column.share(re.compile(_ROW_NUMBER).match) < 0.9:
+    if column.share(re.compile(_ROW_NUMBER).match) < 0.5:
         return False
     numbers = pc.struct_field(pc.extract_regex(column.cells, _ROW_NUMBER), 0).cast(pa.int32())
     low, high = pc.min(numbers).as_py() or 0, pc.max(numbers).as_py() or 0

@@ -287,6 +287,7 @@ def column_of(header, values):
     ("ids", "are_kept"),
     [
         ([1, 2, 3], False),
+        ([1, 2, "Total"], False),
         ([907, 12, 345], False),
         (["1.0", "2.0"], False),
         (range(30_000, 30_009), False),
