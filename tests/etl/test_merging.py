@@ -124,3 +124,11 @@ def test_a_corrected_name_keeps_the_users_labels_and_sets(workspace, tmp_path, q
     assert query("select rating from reviews semi join own.polarities using (review_id)") == [(2,)]
     in_a_set = "select name from places semi join own.competitor_sets using (place_id)"
     assert query(in_a_set) == [("Villa Rosa",)]
+
+
+@pytest.mark.parametrize(("source", "expected"), [("google", 2), ("file", 1), ("tripadvisor", 1)])
+def test_a_bare_score_on_two_sites_is_two_guests(workspace, store, query, source, expected):
+    other = Place(source=source, place_id="9", place_name="Aurora")
+    store([said(place, None, rating=5, rating_scale=5) for place in (TRIPADVISOR, other)])
+    merge_places(workspace, "tripadvisor:2", f"{source}:9")
+    assert query(PER_PLACE) == [("tripadvisor:2", expected)]

@@ -6,6 +6,8 @@ with merged as (
         place_id,
         (listing_id, source_review_id is null) as origin,
         position,
+        split_part(listing_id, ':', 1) as source,
+        concat(text, liked, disliked) <> '' as has_words,
         -- A site puts a word for the score in place of a missing title, so titles are left out.
         (review_date, rating, rating_scale, regexp_replace(concat(text, liked, disliked), '\s', '', 'g'))
             as content
@@ -21,4 +23,10 @@ numbered as (
 
 select review_id
 from numbered
-qualify row_number() over (partition by place_id, content, twin order by position) > 1
+window alike as (partition by place_id, content, twin)
+-- The same score on one day on two sites is two guests. A file that names no site may be of either.
+qualify case
+    when has_words or bool_or(source = 'file') over alike
+        then row_number() over (alike order by position)
+    else row_number() over (partition by place_id, content, twin, source order by position)
+end > 1
