@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from db.batches import PLACE_SCHEMA, REVIEW_SCHEMA
 from db.errors import GuestlensError
@@ -54,7 +55,9 @@ def is_field(name: str) -> bool:
     return name in FIELDS or bool(re.fullmatch(f"({SUB_RATING}|{PLACE_SCORE}).+", name))
 
 
-def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]:
+def recognise(
+    table: Table, corrections: Mapping[str, str], *, to_store: bool = True
+) -> dict[str, Column]:
     """The column that each field is read from. `corrections` is keyed by header, in lower case."""
     choice = _Choice(table)
     for column in list(choice.free):
@@ -75,7 +78,7 @@ def recognise(table: Table, corrections: Mapping[str, str]) -> dict[str, Column]
             ("text", choice.reconsider_text),
             ("title", choice.reconsider_title),
             ("helpful_votes", choice.reconsider_votes),
-            ("review_id", choice.reconsider_ids),
+            ("review_id", partial(choice.reconsider_ids, to_store)),
         ):
             if field not in corrected:
                 reconsider()
@@ -245,7 +248,7 @@ class _Choice:
         ):
             self.taken["author_helpful_votes"] = self.taken.pop("helpful_votes")
 
-    def reconsider_ids(self) -> None:
+    def reconsider_ids(self, to_store: bool) -> None:
         """An id that different reviews share, even across files, would make them one."""
         for field in ("review_id", "place_id"):
             # A spreadsheet rounds a long id to 8.16E+08.
@@ -256,7 +259,9 @@ class _Choice:
             keys = ("review_id", "place_id", "place_name")
             ids, reviews = self._count_distinct(keys), self._count_distinct((*keys, *_CONTENT))
             is_shared = 0 < 2 * ids <= reviews and (reviews > 4 or not column.name.means("review"))
-            if is_shared or numbers_rows(column):
+            # A table with all its columns under our own names gives its ids as ids.
+            is_ours = all(it.header.lower() == field for field, it in self.taken.items())
+            if is_shared or (to_store and not is_ours and numbers_rows(column)):
                 del self.taken["review_id"]
 
     def _count_distinct(self, fields: tuple[str, ...]) -> int:
@@ -271,8 +276,7 @@ class _Choice:
         if column.name.unknown and not _may_have_unknown_words(field, column):
             return False
         if field == "review_id":
-            is_vouched = column.name.means("review") or not column.share(is_small_number)
-            return is_vouched and not numbers_rows(column)
+            return column.name.means("review") or not column.share(is_small_number)
         if field == "place_id" and column.share(is_small_number) == 1:
             return max(map(int, column.values)) > 9_999 or not self._names_places()
         return self._bears_out(pattern.sign, column)

@@ -202,7 +202,7 @@ def _read_table(table: Table, said: Options, remembered: Path | None, need_place
     shape = shape_of(table.headers + ([] if table.has_header else list(recognise(table, {}))))
     earlier = recall(remembered, shape) if remembered else Options()
     options = overlay(earlier, said)
-    taken = recognise(table, options.columns)
+    taken = recognise(table, options.columns, to_store=need_place)
     fields = {column.header: name for name, column in taken.items()}
     columns = [
         TakenColumn(

@@ -20,7 +20,7 @@ BODY = ("text", "liked", "disliked")
 _SAMPLE_ROWS = 2_000
 _SAMPLE_VALUES = 200
 _SAMPLE_LENGTH = 1_000
-_ROW_NUMBER = r"^\s*#?(?P<number>[0-9]{1,6})(?:\.0?)?\s*$"
+_ROW_NUMBER = r"^\s*(?:#|[A-Za-z]{1,6}[-_ ]?)?(?P<number>[0-9]{1,6})(?:\.0?)?\s*$"
 _LOWEST_ID = 10_000
 _HONORIFIC = re.compile(
     r"(mrs?|ms|mx|miss|dr|prof|sir|madam|sig|sig\.?ra|signor[ae]?|dott|m|mme|mlle|monsieur|madame"

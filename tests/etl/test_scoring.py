@@ -34,6 +34,12 @@ def test_an_empty_workspace_scores_one_line_per_row(workspace, tmp_path):
     assert first["helpfulness"] > empty["helpfulness"]
 
 
+def test_row_numbers_name_the_scored_rows(workspace, tmp_path):
+    (tmp_path / "rows.csv").write_text("Review ID,Review\n1,Lovely room\n2,Rude staff")
+    lines = score(tmp_path / "rows.csv").stdout.splitlines()
+    assert [json.loads(line)["review_id"] for line in lines] == ["1", "2"]
+
+
 def test_a_review_scores_the_same_stored_or_not(workspace, store, query):
     seen = [one for one in invented_observations() if one.review][::25]
     store(seen)

@@ -282,12 +282,14 @@ def column_of(header, values):
     return f"{header},text\n" + "".join(f"{value},Stay {n}\n" for n, value in enumerate(values))
 
 
-@pytest.mark.parametrize("header", ["Review ID", "review_id"])
+@pytest.mark.parametrize("header", ["Review ID", "reviewId"])
 @pytest.mark.parametrize(
     ("ids", "are_kept"),
     [
         ([1, 2, 3], False),
         ([1, 2, "Total"], False),
+        (["A-1", "A-2"], False),
+        (["REV001", "REV002"], False),
         ([907, 12, 345], False),
         (["1.0", "2.0"], False),
         (range(30_000, 30_009), False),
@@ -301,6 +303,8 @@ def test_row_numbers_are_no_ids_under_any_header(read, header, ids, are_kept):
 
 def test_small_ids_stay_in_the_review_table_and_when_asked_for(read):
     assert read("review_id,text,rating_scale\n1,Good,5")[0]["review_id"] == "1"
+    assert read("review_id,text,memo\n1,Good,x")[0]["review_id"] == "1"
+    assert "review_id" not in read("review_id,review\n1,Good")[0]
     assert read("No,text\n1,Good", columns={"No": "review_id"})[0]["review_id"] == "1"
 
 
