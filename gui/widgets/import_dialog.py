@@ -104,6 +104,7 @@ class ImportDialog(Dialog):
             self._ask()
         else:
             self._start(self._offer, "list_files", paths)
+        self.place.setFocus()
         self.then(self._import)
 
     def _offer(self, files: list[Path]) -> None:

@@ -49,6 +49,7 @@ def test_from_a_file_to_a_report(start_app, workspace, query, tmp_path):
     assert user.desk.current == "start"
     drop(user, tmp_path / "mine.csv")
     dialog = user.dialog
+    assert dialog.focusWidget() is dialog.place
     user.wait(dialog.question.isVisible)
     assert "which place" in dialog.question.message.text()
     assert not dialog.confirm.isEnabled()
