@@ -9,6 +9,7 @@ from pathlib import Path
 
 from db.errors import Damaged, GuestlensError, Unwritable
 from db.files import written_whole
+from db.queries import table_name
 from db.versions import pending_migrations
 from db.workspace import Connection, Workspace
 
@@ -57,8 +58,7 @@ def _read_through(connection: Connection) -> None:
     """DuckDB notices that a block is damaged only when it reads it."""
     tables = connection.execute("select schema_name, table_name from duckdb_tables()").fetchall()
     for table in tables:
-        name = ".".join('"' + part.replace('"', '""') + '"' for part in table)
-        connection.execute(f"select max(hash(columns(*))) from {name}").fetchall()
+        connection.execute(f"select max(hash(columns(*))) from {table_name(*table)}").fetchall()
 
 
 def _copy(source: Workspace, target: Workspace, aside: Path | None = None) -> None:

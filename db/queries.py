@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
+def table_name(*parts: str) -> str:
+    """A table's name as SQL, whatever signs it and its schema's name hold."""
+    return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+
+
 @dataclass(frozen=True)
 class Answer:
     """What the last statement returned. One that returns nothing has no columns."""

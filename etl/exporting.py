@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
-from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -52,11 +51,10 @@ def write_table(rows: pa.Table, path: Path | str, progress: Progress = silent) -
     path = Path(path)
     check_format(path)
     progress(f"Writing {path.name}")
-    writers = _WRITERS | {".xlsx": partial(_write_excel, progress=progress)}
     try:
         with written_whole(path) as unfinished:
             unfinished.touch()
-            writers[path.suffix.lower()](rows, unfinished)
+            _WRITERS[path.suffix.lower()](rows, unfinished, progress)
     except (OSError, duckdb.IOException) as error:
         raise GuestlensError(
             f"Cannot write {path} ({getattr(error, 'strerror', None) or error}). "
@@ -64,19 +62,19 @@ def write_table(rows: pa.Table, path: Path | str, progress: Progress = silent) -
         ) from error
 
 
-def _write_parquet(rows: pa.Table, path: Path) -> None:
+def _write_parquet(rows: pa.Table, path: Path, _: Progress) -> None:
     import pyarrow.parquet as pq
 
     pq.write_table(rows, path, compression="zstd")
 
 
-def _write_json_lines(rows: pa.Table, path: Path) -> None:
+def _write_json_lines(rows: pa.Table, path: Path, _: Progress) -> None:
     with duckdb.connect() as connection:
         connection.register("given", rows)
         connection.execute("copy given to ? (format json, use_tmp_file false)", [str(path)])
 
 
-def _write_csv(rows: pa.Table, path: Path) -> None:
+def _write_csv(rows: pa.Table, path: Path, _: Progress) -> None:
     import pyarrow.csv
 
     columns = [_guarded(c) if pa.types.is_string(c.type) else c for c in _plain_columns(rows)]
@@ -99,7 +97,7 @@ class _Exact(float):
         return repr(float(self))
 
 
-def _write_excel(rows: pa.Table, path: Path, progress: Progress = silent) -> None:
+def _write_excel(rows: pa.Table, path: Path, progress: Progress) -> None:
     import xlsxwriter
 
     columns = _plain_columns(rows)
@@ -169,7 +167,7 @@ def _plain_columns(rows: pa.Table) -> list[pa.ChunkedArray]:
     return [plain(column) for column in rows.columns]
 
 
-_WRITERS: dict[str, Callable[[pa.Table, Path], None]] = {
+_WRITERS: dict[str, Callable[[pa.Table, Path, Progress], None]] = {
     ".csv": _write_csv,
     ".parquet": _write_parquet,
     ".xlsx": _write_excel,

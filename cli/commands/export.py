@@ -25,7 +25,7 @@ def export(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the review table, or any table or query, to a file."""
-    from db.queries import run_query
+    from db.queries import run_query, table_name
     from etl.exporting import check_format, review_table, write_table
 
     check_format(file)
@@ -33,7 +33,7 @@ def export(
         raise GuestlensError("Both --table and --query were given. Give one of them.")
     refuse_to_replace(file, force)
     if table:
-        query = "from " + ".".join('"' + part.replace('"', '""') + '"' for part in table.split("."))
+        query = f"from {table_name(*table.split('.'))}"
     opened = workspace_at(workspace)
     rows = run_query(opened, query, files=True) if query else review_table(opened)
     write_table(rows, file)
